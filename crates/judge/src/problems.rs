@@ -67,6 +67,7 @@ pub fn files_behind_verdict(problem: &Problem) -> Vec<FileSet> {
     let packages = problem.workspace.packages_used_by(vec![problem.folder.clone()]);
     let mut sets: Vec<FileSet> =
         packages.into_iter().map(|package| FileSet::Crate(package.folder)).collect();
+    sets.extend(problem.further_sources().into_iter().map(FileSet::File));
     sets.push(FileSet::Cases(problem.testdata()));
     sets.push(FileSet::File(problem.workspace.manifest.path()));
     // Any word of a referee's command may name a script, as in `python3 check.py`.

@@ -15,8 +15,6 @@ const WARNINGS_SHOWN: usize = 3;
 pub struct Programs {
     build: Build,
     profile: Profile,
-    /// Whether a manifest had to be given a crate that its code names.
-    pub has_added_dependencies: bool,
 }
 
 impl Programs {
@@ -30,7 +28,6 @@ impl Programs {
             let examples = roles.iter().map(|role| problem.example_name(role)).collect();
             requests.push(BuildRequest { problem, examples });
         }
-        let mut has_added_dependencies = false;
         // The compiler stops at unresolved imports, so a later build can miss further crates.
         loop {
             let build = build_with_progress(&requests, profile)?;
@@ -39,9 +36,8 @@ impl Programs {
                 has_added |= dependencies::add_missing(problem, build.missing_crates(problem))?;
             }
             if !has_added {
-                return Ok(Self { build, profile, has_added_dependencies });
+                return Ok(Self { build, profile });
             }
-            has_added_dependencies = true;
         }
     }
 
@@ -53,7 +49,7 @@ impl Programs {
         profile: Profile,
     ) -> Result<Self> {
         let programs = Self::build(&[problem], roles, profile)?;
-        for warning in programs.build.warnings().iter().take(WARNINGS_SHOWN) {
+        for warning in programs.build.warnings(problem).iter().take(WARNINGS_SHOWN) {
             eprintln!("warning: {}", visible(warning));
         }
         Ok(programs)
@@ -67,12 +63,12 @@ impl Programs {
     }
 
     pub fn solution(&self, problem: &Problem) -> Result<CommandLine, BuildFailure> {
-        let command = CommandLine::program(self.build.solution(problem)?);
+        let command = CommandLine::pinned(self.build.solution(problem)?);
         Ok(command.with_alias(run_command(problem, self.profile)))
     }
 
     pub fn example(&self, problem: &Problem, role: &str) -> Result<CommandLine, BuildFailure> {
-        self.build.executable(problem, &problem.example_name(role)).map(CommandLine::program)
+        self.build.executable(problem, &problem.example_name(role)).map(CommandLine::pinned)
     }
 
     /// Returns the rules to judge by. `flags` override the problem's metadata, which overrides a

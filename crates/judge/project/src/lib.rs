@@ -1,8 +1,8 @@
 //! Finds the problems of a cargo workspace, and builds each apart from the others.
 //!
 //! A [`Workspace`] is the root manifest and its members. A [`Problem`] is a member whose
-//! [`Manifest`] has `[package.metadata.judge]`. A [`Build`] compiles problems, and then gives the
-//! path of each program, or the reason why there is none. A [`Snapshot`] tells whether files have
+//! [`Manifest`] has `[package.metadata.judge]`. A [`Build`] compiles problems, and then gives
+//! each program, or the reason why there is none. A [`Snapshot`] tells whether files have
 //! changed.
 //!
 //! ```no_run
@@ -24,18 +24,20 @@
 #[path = "../../../bundler/src/binary.rs"]
 mod binary;
 mod build;
+mod dep_info;
 mod digest;
+mod further_sources;
 mod lookup;
 mod manifest;
 mod problem;
 mod snapshot;
+mod solutions;
 mod workspace;
 
-pub use build::{
-    Build, BuildFailure, BuildRequest, BuildRoot, MissingCrate, Profile, missing_crate_names,
-};
-pub use lookup::NO_PROBLEMS;
-pub use manifest::{Manifest, read_toml};
+pub use build::{Build, BuildFailure, BuildRequest, BuildRoot, MissingCrate, Profile};
+pub use digest::digest;
+pub use lookup::{NO_PROBLEMS, nearest_names};
+pub use manifest::{Manifest, Target, read_toml};
 pub use problem::Problem;
 pub use snapshot::{FileSet, Snapshot};
 pub use workspace::{Package, Workspace};

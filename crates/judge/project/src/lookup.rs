@@ -72,16 +72,20 @@ fn unknown_name(name: &str, problems: &[Problem]) -> Error {
             format!("the manifest in {} says `{}`", shell_path(&problem.folder), problem.name)
         }
         None if problems.is_empty() => NO_PROBLEMS.into(),
-        None => format!("the nearest are: {}", nearest_names(name, problems).join(", ")),
+        None => {
+            let names = problems.iter().map(|problem| problem.name.as_str());
+            format!("the nearest are: {}", nearest_names(name, names))
+        }
     };
     anyhow!("no problem is named `{name}`; {hint}")
 }
 
-fn nearest_names<'a>(typo: &str, problems: &'a [Problem]) -> Vec<&'a str> {
+/// Returns a list of the few `names` that `typo` most probably stands for.
+pub fn nearest_names<'a>(typo: &str, names: impl Iterator<Item = &'a str>) -> String {
     let typo = typo.to_lowercase();
-    let mut names: Vec<&str> = problems.iter().map(|problem| problem.name.as_str()).collect();
+    let mut names: Vec<&str> = names.collect();
     // Names that contain the typo come first, since a part of a long name is many edits from it.
     names.sort_by_cached_key(|name| (!name.contains(&typo), strsim::osa_distance(name, &typo)));
     names.truncate(SUGGESTED_NAMES);
-    names
+    names.join(", ")
 }

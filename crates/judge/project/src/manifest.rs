@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use judge_files::{normalized, read_text, shell_path};
 use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{Document, DocumentMut, Item};
@@ -11,6 +12,14 @@ use toml_edit::{Document, DocumentMut, Item};
 pub struct Manifest {
     folder: PathBuf,
     document: Document<String>,
+}
+
+/// A binary or an example.
+pub struct Target {
+    /// The name of its program.
+    pub name: String,
+    /// The file that has its `main`.
+    pub source: PathBuf,
 }
 
 /// Reads any TOML file, to be edited with its comments and layout kept.
@@ -99,31 +108,50 @@ impl Manifest {
         Some(self.string(&["lib", "name"]).or(self.name())?.replace('-', "_"))
     }
 
-    /// Returns the names of the binaries, other than one that `src/main.rs` implies.
-    pub fn binaries(&self) -> Vec<String> {
-        self.targets("bin", "src/bin")
+    /// Returns the binaries, sorted by name.
+    pub fn binaries(&self) -> Vec<Target> {
+        let mut binaries = self.targets("bin", "src/bin");
+        let source = self.folder.join("src/main.rs");
+        if let Some(name) = self.name()
+            && source.is_file()
+            && !binaries.iter().any(|binary| binary.source == source)
+        {
+            binaries.retain(|binary| binary.name != name || binary.source.exists());
+            binaries.push(Target { name: name.into(), source });
+        }
+        binaries.sort_by(|a, b| a.name.cmp(&b.name));
+        binaries
     }
 
     /// Returns the names of the examples.
     pub fn examples(&self) -> Vec<String> {
-        self.targets("example", "examples")
+        self.targets("example", "examples").into_iter().map(|example| example.name).collect()
     }
 
-    /// Lists the targets that are declared under `key`, and those that cargo finds in `folder`.
-    fn targets(&self, key: &str, folder: &str) -> Vec<String> {
-        let mut names = Vec::new();
-        for target in (0..).map_while(|index: usize| self.get(&[key])?.get(index)) {
-            names.extend(target.get("name").and_then(Item::as_str).map(String::from));
-        }
-        for entry in fs::read_dir(self.folder.join(folder)).into_iter().flatten().flatten() {
+    /// Lists the targets that cargo finds in `folder`, and those that are declared under `key`.
+    fn targets(&self, key: &str, folder: &str) -> Vec<Target> {
+        let folder = self.folder.join(folder);
+        let mut sources = BTreeMap::new();
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
+            let main = entry.path().join("main.rs");
             match name.strip_suffix(".rs") {
-                Some(stem) => names.push(stem.into()),
-                None if entry.path().join("main.rs").is_file() => names.push(name),
+                _ if name.starts_with('.') => {}
+                Some(stem) => _ = sources.insert(stem.to_owned(), entry.path()),
+                None if main.is_file() => _ = sources.insert(name, main),
                 None => {}
             }
         }
-        names
+        for target in (0..).map_while(|index: usize| self.get(&[key])?.get(index)) {
+            let Some(name) = target.get("name").and_then(Item::as_str) else { continue };
+            let source = match target.get("path").and_then(Item::as_str) {
+                Some(path) => self.folder.join(path),
+                None => sources.remove(name).unwrap_or_else(|| folder.join(format!("{name}.rs"))),
+            };
+            sources.retain(|_, found| *found != source);
+            sources.insert(name.into(), source);
+        }
+        sources.into_iter().map(|(name, source)| Target { name, source }).collect()
     }
 
     /// Returns the folders of the path dependencies that cargo will load. For a crate that is not

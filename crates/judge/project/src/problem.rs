@@ -18,8 +18,10 @@ pub struct Problem<'a> {
     pub name: String,
     /// The folder of its manifest.
     pub folder: PathBuf,
+    /// The binary that is judged in place of the main solution, if one is chosen.
+    pub second_solution: Option<String>,
     /// The crate whose name its manifest repeats, as after `cp -r`.
-    original: Option<PathBuf>,
+    pub(crate) original: Option<PathBuf>,
 }
 
 impl<'a> Problem<'a> {
@@ -32,7 +34,8 @@ impl<'a> Problem<'a> {
             manifest.get(&["package", "metadata", "judge"])?;
             name = package_name.into();
         }
-        let mut problem = Self { workspace, name, folder: folder.into(), original: None };
+        let mut problem =
+            Self { workspace, name, folder: folder.into(), second_solution: None, original: None };
         let namesake = folder.with_file_name(&problem.name);
         if namesake != folder
             && let Ok(manifest) = workspace.manifest_in(&namesake)

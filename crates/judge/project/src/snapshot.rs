@@ -1,7 +1,9 @@
 //! Records the state of some files at one moment, so that a later change can be noticed.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::hash::{Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -11,7 +13,7 @@ const INCLUSIONS: [&str; 4] = ["#[path=", "include!(", "include_str!(", "include
 
 /// Some files that belong together. In a folder they are chosen by their extension, so that
 /// editors' backups and programs' logs do not count.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileSet {
     /// The manifest and the Rust files in a folder, and the files that those include.
     Crate(PathBuf),
@@ -31,20 +33,30 @@ impl FileSet {
 
 /// A file's identity and dates. They differ after a save, and after another file is moved in.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(crate) struct FileStamp {
+struct FileStamp {
     inode: u64,
     size: u64,
     /// The modification time, which `mv` and `cp -p` carry over from an older file.
-    pub modified: SystemTime,
+    modified: SystemTime,
     /// When the file was last written, moved or given a date. No program can set this.
-    pub changed: SystemTime,
+    changed: SystemTime,
 }
 
-/// The state of a [`FileSet`] at one moment. Its paths are free of symbolic links.
+/// The state of a [`FileSet`] at one moment. Its files go by their real paths.
 #[derive(Default)]
 pub struct Snapshot {
-    pub(crate) files: BTreeMap<PathBuf, FileStamp>,
+    files: BTreeMap<PathBuf, FileStamp>,
     folders: BTreeSet<PathBuf>,
+    /// The folders all of whose files have been looked at.
+    listed: BTreeSet<PathBuf>,
+    /// Where the links lead that were followed. Turning one may change no file.
+    links: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl Hash for Snapshot {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.files, &self.links).hash(state);
+    }
 }
 
 impl Snapshot {
@@ -60,9 +72,13 @@ impl Snapshot {
                 snapshot.add_file(&folder.join("Cargo.toml"));
             }
         }
-        let parents = snapshot.files.keys().filter_map(|file| file.parent());
-        snapshot.folders.extend(parents.map(PathBuf::from));
         snapshot
+    }
+
+    /// Looks at these files now, under the names that they are given by.
+    pub(crate) fn of_files(files: &BTreeSet<PathBuf>) -> Self {
+        let stamped = |file: &PathBuf| Some((file.clone(), FileStamp::of(file)?));
+        Self { files: files.iter().filter_map(stamped).collect(), ..Self::default() }
     }
 
     /// Returns the folders in which the set's files are, or could appear.
@@ -77,7 +93,20 @@ impl Snapshot {
 
     /// Returns whether no file was saved, added or removed between the two snapshots.
     pub fn has_same_files(&self, other: &Self) -> bool {
-        self.files == other.files
+        self.files == other.files && self.links == other.links
+    }
+
+    /// Returns the files that were saved, added or removed between the two snapshots.
+    pub fn changed_files(&self, other: &Self) -> BTreeSet<PathBuf> {
+        let files = self.files.keys().chain(other.files.keys());
+        files.filter(|&file| self.files.get(file) != other.files.get(file)).cloned().collect()
+    }
+
+    /// Returns whether any file has been written or moved since `time`.
+    pub(crate) fn has_changed_since(&self, time: SystemTime) -> bool {
+        // A later date comes from a file server whose clock is ahead.
+        let since = time..=SystemTime::now();
+        self.files.values().any(|stamp| since.contains(&stamp.changed))
     }
 
     /// Returns whether no `Cargo.toml` was saved, added or removed between the two snapshots.
@@ -90,38 +119,64 @@ impl Snapshot {
         self.files.iter().filter(|(file, _)| is_rust(file)).map(|(_, stamp)| stamp.modified).max()
     }
 
+    /// Returns the Rust files, the newest first.
+    pub(crate) fn rust_files_by_last_save(&self) -> Vec<&PathBuf> {
+        let mut files: Vec<&PathBuf> = self.files.keys().filter(|file| is_rust(file)).collect();
+        files.sort_by_key(|&file| Reverse(self.files[file].modified));
+        files
+    }
+
     fn manifests(&self) -> impl Iterator<Item = (&PathBuf, &FileStamp)> {
         self.files.iter().filter(|(file, _)| file.ends_with("Cargo.toml"))
     }
 
     fn add_folder(&mut self, folder: &Path, extensions: &[&str]) {
-        let Ok(folder) = folder.canonicalize() else { return };
-        let Ok(entries) = fs::read_dir(&folder) else { return };
+        let Ok(entries) = fs::read_dir(folder) else { return self.add_place_of(folder) };
+        let Some(folder) = self.resolve(folder) else { return };
         // Links may lead to a folder twice, or in a loop.
-        if !self.folders.insert(folder) {
+        if !self.listed.insert(folder.clone()) {
             return;
         }
-        for entry in entries.flatten() {
-            let name = entry.file_name();
+        self.folders.insert(folder.clone());
+        for name in entries.flatten().map(|entry| entry.file_name()) {
             if name.as_encoded_bytes().starts_with(b".") || name == "target" {
                 continue;
             }
-            let path = entry.path();
+            let path = folder.join(name);
             let extension = path.extension().unwrap_or_default();
-            if extensions.iter().any(|&wanted| extension == wanted) {
-                self.add_file(&path);
-            } else if path.is_dir() {
+            if path.is_dir() {
                 self.add_folder(&path, extensions);
+            } else if extensions.iter().any(|&wanted| extension == wanted) {
+                self.add_file(&path);
             }
         }
     }
 
     fn add_file(&mut self, path: &Path) {
         if let Some(stamp) = FileStamp::of(path)
-            && let Ok(real_path) = path.canonicalize()
+            && let Some(real_path) = self.resolve(path)
         {
+            self.folders.extend(real_path.parent().map(PathBuf::from));
             self.files.insert(real_path, stamp);
+        } else {
+            self.add_place_of(path);
         }
+    }
+
+    /// Returns `path` with no link in it, and notes the link if `path` is one.
+    fn resolve(&mut self, path: &Path) -> Option<PathBuf> {
+        let real_path = path.canonicalize().ok()?;
+        if real_path != path && path.is_symlink() {
+            self.links.insert(path.into(), real_path.clone());
+            self.add_place_of(path);
+        }
+        Some(real_path)
+    }
+
+    /// Adds the nearest folder above `path` that exists, since that is where it would appear.
+    fn add_place_of(&mut self, path: &Path) {
+        let mut folders = path.ancestors().skip(1).filter(|folder| fs::read_dir(folder).is_ok());
+        self.folders.extend(folders.next().and_then(|folder| folder.canonicalize().ok()));
     }
 
     fn add_included_files(&mut self) {

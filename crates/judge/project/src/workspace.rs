@@ -63,6 +63,16 @@ impl Workspace {
         self.root.join("testdata").join(problem)
     }
 
+    /// Returns the folder in which each problem's mirror has the name of its crate's folder.
+    pub(crate) fn mirrors_folder(&self) -> PathBuf {
+        self.target.join("workspaces")
+    }
+
+    /// Returns a folder for one `kind` of the judge's own files, which users need not look at.
+    pub fn records_folder(&self, kind: &str) -> PathBuf {
+        self.mirrors_folder().join(format!(".{kind}"))
+    }
+
     /// Returns the folders in which every subfolder is a member, such as `crates`.
     pub fn member_parents(&self) -> Vec<PathBuf> {
         let patterns = self.manifest.strings(&["workspace", "members"]).into_iter();

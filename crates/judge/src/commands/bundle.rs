@@ -73,6 +73,7 @@ impl Arguments {
     pub fn print(self, folder: &Path) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
         let problem = problems::named_or_saved_last(&workspace, self.name())?;
+        Programs::build(&[&problem], &[], Profile::Release)?;
         let claim = claim(&workspace, &[])?;
         let output = submission::run_bundler(&problem, &self.flags, claim.scratch_folder())?;
         print_warnings(&output.print_all_but_warnings());

@@ -56,7 +56,7 @@ fn local_names(workspace: &Workspace) -> HashSet<String> {
     for package in workspace.packages_used_by(Vec::from_iter(workspace.member_folders())) {
         let Ok(manifest) = workspace.manifest_in(&package.folder) else { continue };
         names.extend(manifest.name().map(with_underscores));
-        names.extend(manifest.binaries().iter().map(|name| with_underscores(name)));
+        names.extend(manifest.binaries().iter().map(|binary| with_underscores(&binary.name)));
     }
     names
 }

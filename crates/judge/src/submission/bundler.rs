@@ -3,7 +3,7 @@
 use crate::exit_status::FAILURE;
 use crate::terminal::{Progress, visible_lines};
 use anyhow::{Context, Result};
-use judge_project::{BuildRoot, Problem, Profile, Workspace, missing_crate_names};
+use judge_project::{BuildRoot, Problem, Workspace};
 use judge_runner::signals;
 use std::ffi::OsString;
 use std::path::Path;
@@ -21,11 +21,6 @@ impl BundlerOutput {
         Self { file: Err(FAILURE), messages }
     }
 
-    /// Returns whether the bundler failed on a crate that some manifest lacks.
-    pub fn misses_a_crate(&self) -> bool {
-        self.file.is_err() && !missing_crate_names(&self.messages).is_empty()
-    }
-
     /// Prints the messages, but returns the warnings about a file, for the caller to print last.
     pub fn print_all_but_warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
@@ -39,19 +34,31 @@ impl BundlerOutput {
     }
 }
 
-/// The bundler's temporary files go in `scratch`, in case it is killed.
+/// Build the problem first: the bundler has cargo build procedural macros, and cargo alone may keep
+/// a stale one. The bundler's temporary files go in `scratch`, in case it is killed.
 pub fn run_bundler(problem: &Problem, flags: &[OsString], scratch: &Path) -> Result<BundlerOutput> {
-    let _progress = Progress::start(format!("bundling {}", problem.name));
+    let _progress = Progress::start(format!("bundling {}", problem.label()));
     if let Some(complaint) = problem.name_clash() {
         return Ok(BundlerOutput::refusal(complaint));
     }
-    let root = BuildRoot::isolated(&[problem])?;
-    if let Some(complaint) = root.discard_stale_builds(Profile::Release)? {
-        return Ok(BundlerOutput::refusal(complaint));
+    let output = run_in(&BuildRoot::isolated(&[problem])?, problem, flags, scratch)?;
+    // A path from the crate's folder may lead to a file that only the real workspace has.
+    if output.file.is_err() && output.messages.contains("CARGO_MANIFEST_DIR") {
+        return run_in(&BuildRoot::whole(&[problem])?, problem, flags, scratch);
     }
+    Ok(output)
+}
+
+fn run_in(
+    root: &BuildRoot,
+    problem: &Problem,
+    flags: &[OsString],
+    scratch: &Path,
+) -> Result<BundlerOutput> {
     let program = std::env::var_os("BUNDLE_SOLUTION").unwrap_or("bundle-solution".into());
     let mut bundler = Command::new(&program);
     bundler.arg("--workspace").arg(root.path()).arg(&problem.name).args(flags);
+    bundler.args(problem.second_solution.iter().map(|name| format!("--bin={name}")));
     bundler.env("CARGO_TARGET_DIR", &problem.workspace.target).env("TMPDIR", scratch);
     let output = bundler.stdin(Stdio::null()).output();
     let output = output.with_context(|| format!("cannot run {}", program.display()))?;

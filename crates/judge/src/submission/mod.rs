@@ -21,7 +21,7 @@ use crate::terminal::visible;
 use anyhow::Result;
 use bundler::BundlerOutput;
 use judge_files::relative_path;
-use judge_project::{FileSet, Problem, Profile, Snapshot};
+use judge_project::{FileSet, Problem, Profile, Snapshot, digest};
 use judge_runner::CommandLine;
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -64,7 +64,7 @@ pub fn print_warnings(warnings: &[String]) {
 
 pub fn make(problem: &Problem, request: &Request, claim: &Claim) -> Result<Submission> {
     let name = visible(&problem.name);
-    let Bundle { sources, referees, output, binary } = Bundle::of(problem, request, claim)?;
+    let Bundle { sources, programs, output, binary } = Bundle::of(problem, request, claim)?;
     let mut warnings = output.print_all_but_warnings();
     let Ok(text) = output.file else {
         eprintln!("{name}: no submission was written");
@@ -72,14 +72,14 @@ pub fn make(problem: &Problem, request: &Request, claim: &Claim) -> Result<Submi
     };
 
     let mut report = Report::new(request.style).excusing_unchecked();
-    TestSuite::of(problem, &referees, &Settings::default())
+    TestSuite::of(problem, &programs, &Settings::default())
         .judge(Ok(CommandLine::program(&binary)), &mut report)?;
     let totals = report.totals();
     let has_passed = report.exit_status() == SUCCESS;
     warnings.extend(report.into_held_warnings());
 
     // The manifest was parsed before the snapshots were taken, so it may have changed in between.
-    if !sources.are_unchanged() || !problem.manifest()?.is_current() {
+    if !sources.are_current(problem) || !problem.manifest()?.is_current() {
         eprintln!("{name}: no submission was written, since its files have changed meanwhile");
         return Ok(Submission { file: File::Refused, warnings });
     }
@@ -100,7 +100,7 @@ pub fn make(problem: &Problem, request: &Request, claim: &Claim) -> Result<Submi
 /// All that is built before a file is judged.
 struct Bundle {
     sources: Sources,
-    referees: Programs,
+    programs: Programs,
     output: BundlerOutput,
     /// The compiled file.
     binary: PathBuf,
@@ -116,18 +116,13 @@ impl Bundle {
             flags.push(check);
         }
         flags.extend_from_slice(request.bundler_flags);
-        // A build that adds a dependency changes the sources, and so the work starts again.
+        // A build may add a dependency, or find a further source. The work then starts again.
         loop {
             let sources = Sources::of(problem);
-            let referees = Programs::build_referees(&[problem], Profile::Release)?;
-            if referees.has_added_dependencies {
-                continue;
-            }
-            let output = run_bundler(problem, &flags, claim.scratch_folder())?;
-            let is_mended = output.misses_a_crate()
-                && Programs::build(&[problem], &[], Profile::Release)?.has_added_dependencies;
-            if !is_mended {
-                return Ok(Self { sources, referees, output, binary });
+            let programs = Programs::build(&[problem], &[], Profile::Release)?;
+            if sources.are_current(problem) {
+                let output = run_bundler(problem, &flags, claim.scratch_folder())?;
+                return Ok(Self { sources, programs, output, binary });
             }
         }
     }
@@ -146,7 +141,7 @@ impl Sources {
         Self(snapshots)
     }
 
-    fn are_unchanged(&self) -> bool {
-        self.0.iter().all(|(set, before)| Snapshot::of(set).has_same_files(before))
+    fn are_current(&self, problem: &Problem) -> bool {
+        digest(&self.0) == digest(Self::of(problem).0)
     }
 }

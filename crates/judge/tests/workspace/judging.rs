@@ -1,6 +1,6 @@
 //! `make run` and `make test` on the problems of a workspace.
 
-use crate::{Copy, WRONG, solution};
+use crate::{Copy, WRONG};
 
 /// Takes more stack than any system gives by default.
 const DEEP: &str = "n + std::hint::black_box(&[std::hint::black_box(7_u8); 40 << 20])[9] as u64";
@@ -81,32 +81,6 @@ fn the_first_run_does_not_build_the_judge() {
     assert_eq!(copy.run(&run("ARGS=-x"), 0, &[]), format!("{}\n", u64::MAX));
     copy.run(&run("ARGS=-x DEBUG=1"), 2, &["subtract with overflow"]);
     assert!(copy.has("fresh/release/a") && !copy.has("fresh/tools"));
-}
-
-#[test]
-fn a_verdict_is_for_the_text_on_disk_whatever_its_date() {
-    let copy = Copy::with(&["a"]);
-    copy.use_library("a", "../factor");
-    copy.append("crates/a/src/main.rs", "#[path = \"../../../shared.rs\"] mod shared;");
-    copy.replace("crates/a/src/main.rs", "n * factor", "shared::ZERO + n * factor");
-    copy.write("shared.rs", "pub const ZERO: u64 = 0;");
-    for (file, older) in [
-        ("crates/a/src/main.rs", &*solution(WRONG)),
-        ("crates/factor/src/lib.rs", "pub const FACTOR: u64 = 3;"),
-        ("shared.rs", "pub const ZERO: u64 = 1;"),
-    ] {
-        copy.write("older", older);
-        copy.run("touch -t 200001010000 older && make test P=a", 0, &[]);
-        copy.run(
-            &format!("mv {file} newer && mv older {file} && make test P=a"),
-            2,
-            &["WA  a/one"],
-        );
-        copy.run(&format!("mv newer {file}"), 0, &[]);
-    }
-    copy.write("older/main.rs", &solution(WRONG));
-    copy.run("make test", 0, &[]);
-    copy.run("rm -r crates/a/src && mv older crates/a/src && make test", 2, &["WA  a/one"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! the workspace's problems, which are the user's to change.
 
 mod dependencies;
+mod freshness;
 mod import;
 mod isolation;
 mod judging;

@@ -1,59 +1,71 @@
-//! Finds the crates that cargo would wrongly take for up to date.
+//! Finds the crates that cargo has wrongly taken for up to date.
 //!
 //! Cargo rebuilds a crate only if one of its files is dated later than the last build. An older
-//! file that is moved or copied into place is not. So each build records which files it read.
+//! file that is moved, copied or linked into place is not. So the judge notes which files each
+//! artifact was built from, and trusts an artifact that cargo did not rebuild only if they match.
 
+use super::artifact_sources::SourceFinder;
+use super::messages::Artifact;
+use super::root::BuildRoot;
 use crate::digest::digest;
-use crate::snapshot::{FileSet, Snapshot};
-use crate::workspace::Package;
+use crate::problem::Problem;
+use crate::snapshot::Snapshot;
+use crate::workspace::Workspace;
 use anyhow::Result;
-use std::collections::HashSet;
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::time::SystemTime;
 
-/// An editor may write a file under another name, and rename it up to this much later.
-const LONGEST_SAVE: Duration = Duration::from_millis(10);
+/// Cargo keeps a build for each set of features, and all of them may appear under one name.
+const BUILDS_REMEMBERED: usize = 8;
 
-/// A crate's files now, compared with those at its last build.
-pub struct SourceCheck<'a> {
-    pub package_name: &'a str,
-    /// Whether a file has changed in a way that cargo may miss.
-    pub needs_cleaning: bool,
-    /// This file has a digest for each source, and is dated at the start of the last build.
-    record: PathBuf,
-    /// The record's new text, or `None` if no source has changed.
-    new_text: Option<String>,
+/// Notes the sources of the artifacts that cargo has built since `started`. Returns the package ids
+/// of the others that do not match their note.
+pub fn stale_packages(
+    root: &BuildRoot,
+    artifacts: &[Artifact],
+    started: SystemTime,
+) -> Result<BTreeSet<String>> {
+    let mut finder = SourceFinder::new(root);
+    let mut stale = BTreeSet::new();
+    for artifact in artifacts {
+        let sources = finder.sources_of(artifact);
+        let snapshot = Snapshot::of_files(&sources);
+        let built = artifact.file.metadata().and_then(|metadata| metadata.modified()).ok();
+        let build = digest((built, &snapshot));
+        let record =
+            records_folder(root.workspace).join(digest((&artifact.folder, &artifact.file)));
+        let old_text = fs::read_to_string(&record).unwrap_or_default();
+        let mut builds: Vec<&str> = old_text.lines().collect();
+        if artifact.was_up_to_date {
+            if !builds.contains(&build.as_str()) {
+                stale.insert(artifact.package_id.clone());
+            }
+            continue;
+        }
+        if let Some(problem) = Problem::at(root.workspace, &artifact.folder) {
+            problem.note_sources(with_manifests(sources, artifacts))?;
+        }
+        if !snapshot.has_changed_since(started) {
+            builds.insert(0, &build);
+            builds.truncate(BUILDS_REMEMBERED);
+            judge_files::replace(&record, &builds.join("\n"))?;
+        }
+    }
+    Ok(stale)
 }
 
-impl<'a> SourceCheck<'a> {
-    /// Returns `None` for a crate whose manifest cannot be read, which will not be built.
-    pub fn of(package: &'a Package, records_folder: &Path) -> Option<Self> {
-        let package_name = package.name.as_deref()?;
-        let record = records_folder.join(digest(package_name));
-        let old_text = fs::read_to_string(&record).unwrap_or_default();
-        let known: HashSet<&str> = old_text.lines().collect();
-        let last_build = record.metadata().and_then(|metadata| metadata.modified()).ok();
-
-        let mut text = String::new();
-        let mut needs_cleaning = false;
-        for (path, stamp) in Snapshot::of(&FileSet::Crate(package.folder.clone())).files {
-            let digest = digest((path, stamp));
-            let is_ordinary_save = last_build.is_some_and(|built| stamp.modified > built)
-                && stamp.changed <= stamp.modified + LONGEST_SAVE;
-            needs_cleaning |= !known.contains(digest.as_str()) && !is_ordinary_save;
-            text += &format!("{digest}\n");
+/// Adds the manifests of the crates that `sources` are in.
+fn with_manifests(mut sources: BTreeSet<PathBuf>, artifacts: &[Artifact]) -> BTreeSet<PathBuf> {
+    for Artifact { folder, .. } in artifacts {
+        if sources.range(folder.clone()..).next().is_some_and(|source| source.starts_with(folder)) {
+            sources.insert(folder.join("Cargo.toml"));
         }
-        let new_text = (text != old_text).then_some(text);
-        Some(Self { package_name, needs_cleaning, record, new_text })
     }
+    sources
+}
 
-    /// Call this once no stale build of the crate is left, and a new one is about to start.
-    pub fn record(&self) -> Result<()> {
-        match &self.new_text {
-            Some(text) => fs::write(&self.record, text)?,
-            None => File::open(&self.record)?.set_modified(SystemTime::now())?,
-        }
-        Ok(())
-    }
+pub fn records_folder(workspace: &Workspace) -> PathBuf {
+    workspace.records_folder("sources")
 }

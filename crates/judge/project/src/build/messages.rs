@@ -2,6 +2,8 @@
 
 use super::missing::{MissingCrate, missing_crate_names};
 use super::root::BuildRoot;
+use anyhow::Result;
+use judge_files::{PinFolder, PinnedFile};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,9 +11,14 @@ use std::path::{Path, PathBuf};
 /// Cargo's message for a finished target, or for one of the compiler's diagnostics.
 #[derive(Deserialize)]
 struct Message {
+    package_id: String,
     manifest_path: PathBuf,
     target: Target,
     executable: Option<PathBuf>,
+    #[serde(default)]
+    filenames: Vec<PathBuf>,
+    #[serde(default)]
+    fresh: bool,
     #[serde(rename = "message")]
     diagnostic: Option<Diagnostic>,
 }
@@ -37,24 +44,37 @@ struct Span {
     is_primary: bool,
 }
 
+/// A compiled library, program or build script of a local crate.
+pub struct Artifact {
+    pub package_id: String,
+    /// The folder of the crate's manifest.
+    pub folder: PathBuf,
+    pub file: PathBuf,
+    /// Whether cargo took it from an earlier build.
+    pub was_up_to_date: bool,
+}
+
 /// What became of a binary or an example.
 #[derive(Default)]
 struct Executable {
     is_example: bool,
     path: Option<PathBuf>,
+    pinned: Option<PinnedFile>,
     errors: String,
+    warnings: Vec<String>,
 }
 
-/// All that cargo has said during one `Build`.
+/// All that cargo has said in one call.
 #[derive(Default)]
 pub struct Messages {
     /// They are keyed by the crate's folder, and then by the target's name.
     executables: BTreeMap<PathBuf, BTreeMap<String, Executable>>,
     library_errors: BTreeSet<String>,
-    warnings: Vec<String>,
-    has_errors: bool,
+    pub artifacts: Vec<Artifact>,
     pub finished_targets: usize,
     pub cargo_stderr: String,
+    /// Whether an error names a path in a mirror, where not all of the user's files are.
+    pub blames_mirror: bool,
 }
 
 impl Messages {
@@ -62,35 +82,70 @@ impl Messages {
     pub fn add(&mut self, line: &str, root: &BuildRoot) {
         // Other kinds of message are of no use here, nor is what a procedural macro prints.
         let Ok(message) = serde_json::from_str::<Message>(line) else { return };
-        let is_binary = message.target.kind.iter().any(|kind| kind == "bin");
-        let is_example = message.target.kind.iter().any(|kind| kind == "example");
+        let folder = root.real_path(&message.manifest_path.with_file_name(""));
         let mut error = String::new();
+        let mut warning = None;
         match message.diagnostic {
             None => self.finished_targets += 1,
             Some(diagnostic) if diagnostic.level.starts_with("error") => {
-                self.has_errors = true;
-                error = diagnostic.rendered.unwrap_or(diagnostic.message);
+                error =
+                    self.with_real_paths(&diagnostic.rendered.unwrap_or(diagnostic.message), root);
             }
-            Some(warning) if is_binary => self.warnings.extend(one_line(&warning)),
-            Some(_) => {}
+            Some(diagnostic) => warning = one_line(&diagnostic),
         }
-        if !is_binary && !is_example {
+        if message.package_id.starts_with("path+")
+            && let Some(file) = message.executable.as_ref().or(message.filenames.last())
+        {
+            self.artifacts.push(Artifact {
+                package_id: message.package_id,
+                folder: folder.clone(),
+                file: file.clone(),
+                was_up_to_date: message.fresh,
+            });
+        }
+        let is_example = message.target.kind.iter().any(|kind| kind == "example");
+        if !is_example && !message.target.kind.iter().any(|kind| kind == "bin") {
             self.library_errors.insert(error);
             return;
         }
-        let folder = root.real_path(&message.manifest_path.with_file_name(""));
         let targets = self.executables.entry(folder).or_default();
         let executable = targets.entry(message.target.name).or_default();
         executable.is_example = is_example;
         executable.errors += &error;
+        executable.warnings.extend(warning);
         if message.executable.is_some() {
             executable.path = message.executable;
         }
     }
 
-    /// Returns the binaries' warnings, unless there are errors to read first.
-    pub fn warnings(&self) -> &[String] {
-        if self.has_errors { &[] } else { &self.warnings }
+    /// Takes in all of cargo's stderr.
+    pub fn set_stderr(&mut self, stderr: &str, root: &BuildRoot) {
+        let errors = stderr.find("error").map_or("", |start| &stderr[start..]);
+        self.blames_mirror |= root.with_real_paths(errors) != errors;
+        self.cargo_stderr = root.with_real_paths(stderr);
+    }
+
+    fn with_real_paths(&mut self, error: &str, root: &BuildRoot) -> String {
+        let mended = root.with_real_paths(error);
+        self.blames_mirror |= mended != error;
+        mended
+    }
+
+    /// Call this before another build can start, since crates share the names of their programs.
+    pub fn pin_executables(&mut self, folder: &mut PinFolder) -> Result<()> {
+        for executable in self.executables.values_mut().flat_map(BTreeMap::values_mut) {
+            executable.pinned =
+                executable.path.as_ref().map(|path| folder.pin(path)).transpose()?;
+        }
+        Ok(())
+    }
+
+    /// Returns a program's warnings, unless it has errors to read first.
+    pub fn warnings(&self, folder: &Path, target: &str) -> &[String] {
+        match self.executables.get(folder).and_then(|targets| targets.get(target)) {
+            Some(executable) if executable.errors.is_empty() => &executable.warnings,
+            _ => &[],
+        }
     }
 
     /// Returns the names of the binaries that cargo tried to build for the crate in `folder`.
@@ -113,11 +168,11 @@ impl Messages {
         missing
     }
 
-    /// Returns a program's path, or the most telling reason why there is none.
-    pub fn executable(&self, folder: &Path, target: &str) -> Result<&Path, String> {
+    /// Returns a program, or the most telling reason why there is none.
+    pub fn executable(&self, folder: &Path, target: &str) -> Result<PinnedFile, String> {
         let library_errors: String = self.library_errors.iter().map(String::as_str).collect();
         match self.executables.get(folder).and_then(|targets| targets.get(target)) {
-            Some(Executable { path: Some(path), .. }) => Ok(path),
+            Some(Executable { pinned: Some(file), .. }) => Ok(file.clone()),
             Some(Executable { errors, .. }) if !errors.is_empty() => Err(errors.clone()),
             _ if !library_errors.is_empty() => Err(library_errors),
             _ => Err(format!("no binary named `{target}` was built\n{}", self.cargo_stderr)),

@@ -3,6 +3,8 @@
 //! One problem is built in a mirror of its own. Several are built in the real workspace, and if
 //! cargo cannot load that, they are split into smaller mirrors until each broken one stands alone.
 
+mod artifact_sources;
+mod call;
 mod freshness;
 mod messages;
 mod mirror;
@@ -10,27 +12,19 @@ mod missing;
 mod profile;
 mod root;
 
-pub use missing::{MissingCrate, missing_crate_names};
+pub use call::BuildRequest;
+pub use missing::MissingCrate;
 pub use profile::Profile;
 pub use root::BuildRoot;
 
-use crate::binary::solution_among;
 use crate::problem::Problem;
-use anyhow::{Context, Error, Result, anyhow};
-use judge_files::cannot_write_temporary_file;
+use anyhow::{Error, Result, anyhow};
+use call::{Call, CallResult};
+use judge_files::PinnedFile;
 use messages::Messages;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, BufRead, BufReader, Seek};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-
-/// What to build of one problem.
-pub struct BuildRequest<'a> {
-    /// The problem, all of whose binaries are built.
-    pub problem: &'a Problem<'a>,
-    /// The names of the examples that are built too.
-    pub examples: Vec<String>,
-}
+use std::path::PathBuf;
+use std::rc::Rc;
 
 /// Why a program was not built, in the compiler's or cargo's words.
 pub enum BuildFailure {
@@ -53,9 +47,8 @@ impl BuildFailure {
 /// The result of building some problems. One problem's failure does not affect the others.
 #[derive(Default)]
 pub struct Build {
-    messages: Messages,
-    /// Cargo's complaint about each problem that it cannot load, by the problem's folder.
-    unloadable: BTreeMap<PathBuf, String>,
+    /// For each problem's folder, cargo's messages, or its complaint if it cannot load the problem.
+    results: BTreeMap<PathBuf, Result<Rc<Messages>, String>>,
 }
 
 impl Build {
@@ -66,48 +59,79 @@ impl Build {
         on_progress: &dyn Fn(usize),
     ) -> Result<Self> {
         let mut builder = Builder { build: Self::default(), profile, on_progress };
-        let mut buildable = Vec::new();
+        let shared_names = shared_program_names(requests);
+        let mut together = Vec::new();
         for request in requests {
-            match request.problem.name_clash() {
-                Some(complaint) => builder.mark_unloadable(request.problem, complaint),
-                None => buildable.push(request),
+            let is_shared = |name: &String| shared_names.contains(name);
+            if let Some(complaint) = request.problem.name_clash() {
+                builder.store(&[request], Err(complaint));
+            } else if is_shared(&request.problem.binary()) || request.examples.iter().any(is_shared)
+            {
+                builder.build_isolated(&[request])?;
+            } else {
+                together.push(request);
             }
         }
-        match buildable.len() {
+        match together.len() {
             0 => {}
-            1 => builder.build_isolated(&buildable)?,
-            _ => builder.build_together(&buildable)?,
+            1 => builder.build_isolated(&together)?,
+            _ => builder.build_together(&together)?,
         }
         Ok(builder.build)
     }
 
-    /// Returns the path of the problem's solution.
-    pub fn solution(&self, problem: &Problem) -> Result<&Path, BuildFailure> {
-        let manifest = problem.manifest().ok();
-        let default_run =
-            manifest.as_ref().and_then(|manifest| manifest.string(&["package", "default-run"]));
-        let binaries = self.messages.binaries(&problem.folder);
-        let binary = solution_among(&binaries, default_run, &problem.name);
-        self.executable(problem, binary.or(default_run).unwrap_or(&problem.name))
+    /// Returns the problem's chosen solution.
+    pub fn solution(&self, problem: &Problem) -> Result<PinnedFile, BuildFailure> {
+        self.executable(problem, &self.solution_name(problem))
     }
 
-    /// Returns the path of the problem's binary or example with this name.
-    pub fn executable(&self, problem: &Problem, target: &str) -> Result<&Path, BuildFailure> {
-        if let Some(complaint) = self.unloadable.get(&problem.folder) {
-            return Err(BuildFailure::CannotLoad(complaint.clone()));
-        }
-        self.messages.executable(&problem.folder, target).map_err(BuildFailure::CompileError)
+    /// Returns the problem's binary or example with this name.
+    pub fn executable(&self, problem: &Problem, target: &str) -> Result<PinnedFile, BuildFailure> {
+        let messages = self.messages(problem).map_err(BuildFailure::CannotLoad)?;
+        messages.executable(&problem.folder, target).map_err(BuildFailure::CompileError)
     }
 
     /// Returns the crates for lack of which the problem's own programs do not compile.
     pub fn missing_crates(&self, problem: &Problem) -> BTreeSet<MissingCrate> {
-        self.messages.missing_crates(&problem.folder)
+        let missing =
+            self.messages(problem).map(|messages| messages.missing_crates(&problem.folder));
+        missing.unwrap_or_default()
     }
 
-    /// Returns the binaries' warnings as `FILE:LINE: TEXT`, unless there are errors to read first.
-    pub fn warnings(&self) -> &[String] {
-        self.messages.warnings()
+    /// Returns the solution's warnings as `FILE:LINE: TEXT`, unless there are errors to read first.
+    pub fn warnings(&self, problem: &Problem) -> &[String] {
+        let Ok(messages) = self.messages(problem) else { return &[] };
+        messages.warnings(&problem.folder, &self.solution_name(problem))
     }
+
+    fn solution_name(&self, problem: &Problem) -> String {
+        match self.messages(problem) {
+            Ok(messages) if problem.second_solution.is_none() => {
+                problem.main_among(&messages.binaries(&problem.folder))
+            }
+            _ => problem.binary(),
+        }
+    }
+
+    fn messages(&self, problem: &Problem) -> Result<&Messages, String> {
+        match self.results.get(&problem.folder) {
+            Some(result) => result.as_deref().map_err(String::clone),
+            None => Err(format!("{} was not built", problem.name)),
+        }
+    }
+}
+
+/// Cargo puts all crates' programs in one folder, where those with one name replace each other.
+fn shared_program_names(requests: &[BuildRequest]) -> BTreeSet<String> {
+    let mut seen = BTreeSet::new();
+    let mut shared = BTreeSet::new();
+    for BuildRequest { problem, .. } in requests {
+        let examples = problem.manifest().map(|manifest| manifest.examples()).unwrap_or_default();
+        for name in problem.binary_names().into_iter().chain(examples) {
+            shared.extend(seen.replace(name));
+        }
+    }
+    shared
 }
 
 /// A build in progress.
@@ -119,19 +143,23 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn build_together(&mut self, requests: &[&BuildRequest]) -> Result<()> {
-        let root = BuildRoot::whole(&problems_of(requests))?;
-        match self.run_cargo(&root, requests)? {
-            None => Ok(()),
-            Some(complaint) => self.build_in_parts(requests, &complaint),
+        match self.call(&BuildRoot::whole(&problems_of(requests))?, requests)? {
+            Err(complaint) => self.build_in_parts(requests, &complaint)?,
+            result => self.store(requests, result),
         }
+        Ok(())
     }
 
     fn build_isolated(&mut self, requests: &[&BuildRequest]) -> Result<()> {
-        let complaint = self.run_cargo(&BuildRoot::isolated(&problems_of(requests))?, requests)?;
-        match (complaint, requests) {
-            (None, _) => {}
-            (Some(complaint), [only]) => self.mark_unloadable(only.problem, complaint),
-            (Some(complaint), _) => self.build_in_parts(requests, &complaint)?,
+        let problems = problems_of(requests);
+        match self.call(&BuildRoot::isolated(&problems)?, requests)? {
+            Err(complaint) if requests.len() > 1 => self.build_in_parts(requests, &complaint)?,
+            // Code may find a file by a path from its crate's folder, which only the real one has.
+            Ok(messages) if messages.blames_mirror => {
+                let result = self.call(&BuildRoot::whole(&problems)?, requests)?;
+                self.store(requests, result.or(Ok(messages)));
+            }
+            result => self.store(requests, result),
         }
         Ok(())
     }
@@ -150,50 +178,15 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn mark_unloadable(&mut self, problem: &Problem, complaint: String) {
-        self.build.unloadable.insert(problem.folder.clone(), complaint);
+    fn call(&self, root: &BuildRoot, requests: &[&BuildRequest]) -> Result<CallResult> {
+        Call { root, requests, profile: self.profile, on_progress: self.on_progress }.run()
     }
 
-    /// Returns cargo's complaint, if it did not get as far as compiling.
-    fn run_cargo(
-        &mut self,
-        root: &BuildRoot,
-        requests: &[&BuildRequest],
-    ) -> Result<Option<String>> {
-        if let Some(complaint) = root.discard_stale_builds(self.profile)? {
-            return Ok(Some(complaint));
-        }
-        // A second pipe would fill up while the first is being read.
-        let mut stderr = tempfile::tempfile().with_context(cannot_write_temporary_file)?;
-        let mut command = self.build_command(root, requests);
-        command.stdout(Stdio::piped()).stderr(stderr.try_clone()?);
-        let mut cargo = command.spawn().context("cannot run cargo")?;
-        let mut has_started_compiling = false;
-        for line in BufReader::new(cargo.stdout.take().context("no pipe from cargo")?).lines() {
-            has_started_compiling = true;
-            self.build.messages.add(&line?, root);
-            (self.on_progress)(self.build.messages.finished_targets);
-        }
-        root::check_not_killed(cargo.wait()?)?;
-        stderr.rewind()?;
-        let stderr = root.with_real_paths(&io::read_to_string(stderr)?);
-        if !has_started_compiling {
-            return Ok(Some(stderr));
-        }
-        root.update_real_lock_file()?;
-        self.build.messages.cargo_stderr += &stderr;
-        Ok(None)
-    }
-
-    fn build_command(&self, root: &BuildRoot, requests: &[&BuildRequest]) -> Command {
-        let mut cargo = root.cargo("build");
-        cargo.args(["--bins", "--keep-going", "--message-format=json"]);
-        cargo.args(self.profile.cargo_flags());
+    fn store(&mut self, requests: &[&BuildRequest], result: CallResult) {
+        let result = result.map(Rc::new);
         for request in requests {
-            cargo.arg(format!("--package={}", request.problem.name));
-            cargo.args(request.examples.iter().map(|example| format!("--example={example}")));
+            self.build.results.insert(request.problem.folder.clone(), result.clone());
         }
-        cargo
     }
 }
 

@@ -1,21 +1,19 @@
 //! Where cargo is run: in the whole workspace, or in a mirror of a part of it.
 
-use super::freshness::SourceCheck;
 use super::mirror::Mirror;
 use super::profile::Profile;
 use crate::problem::Problem;
-use crate::workspace::{Package, Workspace};
+use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
 use judge_files::{ScratchFolder, lock_folder};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 
 /// The workspace that cargo is shown in order to build some problems.
 pub struct BuildRoot<'a> {
-    workspace: &'a Workspace,
-    /// The problems, and the local crates that they use.
-    packages: Vec<Package>,
+    pub(super) workspace: &'a Workspace,
     /// `None` if cargo is shown the real workspace.
     mirror: Option<Mirror>,
     /// This holds a mirror of several problems, which is unlikely to be wanted again.
@@ -24,11 +22,9 @@ pub struct BuildRoot<'a> {
 
 impl<'a> BuildRoot<'a> {
     /// Returns the real workspace, in which any broken member stops the build.
-    pub(super) fn whole(problems: &[&Problem<'a>]) -> Result<Self> {
+    pub fn whole(problems: &[&Problem<'a>]) -> Result<Self> {
         let workspace = problems.first().context("no problem to build")?.workspace;
-        let folders = problems.iter().map(|problem| problem.folder.clone()).collect();
-        let packages = workspace.packages_used_by(folders);
-        Ok(Self { workspace, packages, mirror: None, _scratch: None })
+        Ok(Self { workspace, mirror: None, _scratch: None })
     }
 
     /// Returns a root in which cargo sees only `problems` and the crates that they use.
@@ -41,7 +37,7 @@ impl<'a> BuildRoot<'a> {
         {
             return Ok(root);
         }
-        let mirrors = mirrors_folder(workspace);
+        let mirrors = workspace.mirrors_folder();
         let _lock = lock_folder(&mirrors)?;
         let folder = match problems {
             [only] => mirrors.join(only.folder.file_name().unwrap_or_default()),
@@ -49,7 +45,9 @@ impl<'a> BuildRoot<'a> {
                 root._scratch.insert(ScratchFolder::new(&mirrors, ".part-")?).path().join("mirror")
             }
         };
-        root.mirror = Some(Mirror::update(&folder, workspace, problems, &root.packages)?);
+        let folders = problems.iter().map(|problem| problem.folder.clone()).collect();
+        let packages = workspace.packages_used_by(folders);
+        root.mirror = Some(Mirror::update(&folder, workspace, problems, &packages)?);
         Ok(root)
     }
 
@@ -63,25 +61,12 @@ impl<'a> BuildRoot<'a> {
         self.complaint_of(self.cargo("metadata").args(["--no-deps", "--format-version=1"]))
     }
 
-    /// Discards the builds that cargo would wrongly take for up to date.
-    /// Returns cargo's complaint, if it cannot.
-    pub fn discard_stale_builds(&self, profile: Profile) -> Result<Option<String>> {
-        let records = mirrors_folder(self.workspace).join(".sources").join(profile.folder_name());
-        let _lock = lock_folder(&records)?;
-        let checks: Vec<SourceCheck> =
-            self.packages.iter().filter_map(|package| SourceCheck::of(package, &records)).collect();
-        let stale = checks.iter().filter(|check| check.needs_cleaning);
-        let stale: Vec<&str> = stale.map(|check| check.package_name).collect();
-        if !stale.is_empty()
-            && let Some(complaint) = self.clean(&stale, profile)?
-        {
-            return Ok(Some(complaint));
-        }
-        checks.iter().try_for_each(SourceCheck::record)?;
-        Ok(None)
-    }
-
-    fn clean(&self, packages: &[&str], profile: Profile) -> Result<Option<String>> {
+    /// Discards the builds of these packages. Returns cargo's complaint, if it cannot.
+    pub(super) fn clean(
+        &self,
+        packages: &BTreeSet<String>,
+        profile: Profile,
+    ) -> Result<Option<String>> {
         let clean_command = || {
             let mut cargo = self.cargo("clean");
             cargo.args(profile.cargo_flags());
@@ -105,7 +90,7 @@ impl<'a> BuildRoot<'a> {
     /// then stays as it is until cargo next loads the whole workspace.
     pub fn update_real_lock_file(&self) -> Result<()> {
         let Some(mirror) = &self.mirror else { return Ok(()) };
-        let _lock = lock_folder(&mirrors_folder(self.workspace))?;
+        let _lock = lock_folder(&self.workspace.mirrors_folder())?;
         mirror.if_dependencies_changed(|| {
             let mut cargo = self.cargo_at(&self.workspace.root, "update");
             _ = cargo.args(["--workspace", "--offline"]).output();
@@ -152,9 +137,4 @@ impl<'a> BuildRoot<'a> {
 pub(super) fn check_not_killed(cargo: ExitStatus) -> Result<()> {
     ensure!(cargo.code().is_some(), "cargo was ended by {cargo}");
     Ok(())
-}
-
-/// A problem's mirror is named as its folder. Names with a dot first are free for other uses.
-fn mirrors_folder(workspace: &Workspace) -> PathBuf {
-    workspace.target.join("workspaces")
 }

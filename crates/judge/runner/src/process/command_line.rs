@@ -1,7 +1,7 @@
 //! A program to run, with its arguments, folder and variables.
 
 use anyhow::{Context, Result};
-use judge_files::{shell_path, shell_word};
+use judge_files::{PinnedFile, shell_path, shell_word};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -24,12 +24,20 @@ pub struct CommandLine {
     variables: Vec<(OsString, OsString)>,
     text: String,
     alias: Option<String>,
+    /// The program lasts for as long as a command needs it.
+    _pinned: Option<PinnedFile>,
 }
 
 impl CommandLine {
     /// Returns the command that runs the program at `path`.
     pub fn program(path: &Path) -> Self {
         Self { words: vec![path.into()], text: shell_path(path), ..Self::default() }
+    }
+
+    /// Returns the command that runs this program, and is displayed as its original.
+    pub fn pinned(program: PinnedFile) -> Self {
+        let words = vec![program.path.clone().into()];
+        Self { words, _pinned: Some(program.clone()), ..Self::program(&program.original) }
     }
 
     /// Reads a line as a POSIX shell would.

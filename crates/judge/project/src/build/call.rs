@@ -1,0 +1,95 @@
+//! One `cargo build`, which is repeated if cargo has missed a change.
+
+use super::freshness;
+use super::messages::Messages;
+use super::profile::Profile;
+use super::root::{self, BuildRoot};
+use crate::problem::Problem;
+use anyhow::{Context, Result};
+use judge_files::{PinFolder, cannot_write_temporary_file, lock_folder};
+use std::collections::BTreeSet;
+use std::io::{self, BufRead, BufReader, Seek};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+
+/// What to build of one problem.
+pub struct BuildRequest<'a> {
+    /// The problem. All its binaries are built, unless a second solution is chosen.
+    pub problem: &'a Problem<'a>,
+    /// The names of the examples that are built too.
+    pub examples: Vec<String>,
+}
+
+/// Cargo's messages, or its complaint if it did not get as far as compiling.
+pub type CallResult = Result<Messages, String>;
+
+/// What to have cargo build, and where.
+pub struct Call<'a> {
+    pub root: &'a BuildRoot<'a>,
+    pub requests: &'a [&'a BuildRequest<'a>],
+    pub profile: Profile,
+    pub on_progress: &'a dyn Fn(usize),
+}
+
+impl Call<'_> {
+    /// Builds the programs from the text that is on disk, and pins them.
+    pub fn run(&self) -> Result<CallResult> {
+        let workspace = self.root.workspace;
+        // Cargo's own lock ends too soon: another judge could replace a program before it is pinned.
+        let _lock = lock_folder(&freshness::records_folder(workspace))?;
+        let mut cleaned = BTreeSet::new();
+        loop {
+            let started = SystemTime::now();
+            let mut messages = match self.run_cargo()? {
+                Ok(messages) => messages,
+                complaint => return Ok(complaint),
+            };
+            let stale = freshness::stale_packages(self.root, &messages.artifacts, started)?;
+            if stale.is_subset(&cleaned) {
+                messages
+                    .pin_executables(&mut PinFolder::new(&workspace.records_folder("running"))?)?;
+                self.root.update_real_lock_file()?;
+                return Ok(Ok(messages));
+            }
+            if let Some(complaint) = self.root.clean(&stale, self.profile)? {
+                return Ok(Err(complaint));
+            }
+            cleaned.extend(stale);
+        }
+    }
+
+    fn run_cargo(&self) -> Result<CallResult> {
+        // A second pipe would fill up while the first is being read.
+        let mut stderr = tempfile::tempfile().with_context(cannot_write_temporary_file)?;
+        let mut command = self.command();
+        command.stdout(Stdio::piped()).stderr(stderr.try_clone()?);
+        let mut cargo = command.spawn().context("cannot run cargo")?;
+        let mut messages = Messages::default();
+        let mut has_started_compiling = false;
+        for line in BufReader::new(cargo.stdout.take().context("no pipe from cargo")?).lines() {
+            has_started_compiling = true;
+            messages.add(&line?, self.root);
+            (self.on_progress)(messages.finished_targets);
+        }
+        root::check_not_killed(cargo.wait()?)?;
+        stderr.rewind()?;
+        messages.set_stderr(&io::read_to_string(stderr)?, self.root);
+        Ok(if has_started_compiling { Ok(messages) } else { Err(messages.cargo_stderr) })
+    }
+
+    fn command(&self) -> Command {
+        let mut cargo = self.root.cargo("build");
+        cargo.args(["--keep-going", "--message-format=json"]).args(self.profile.cargo_flags());
+        match self.requests {
+            [BuildRequest { problem: Problem { second_solution: Some(name), .. }, .. }] => {
+                cargo.arg(format!("--bin={name}"))
+            }
+            _ => cargo.arg("--bins"),
+        };
+        for request in self.requests {
+            cargo.arg(format!("--package={}", request.problem.name));
+            cargo.args(request.examples.iter().map(|example| format!("--example={example}")));
+        }
+        cargo
+    }
+}

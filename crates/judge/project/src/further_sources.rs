@@ -1,0 +1,42 @@
+//! Remembers the sources of a problem that only a build finds, such as a library in `[patch]`, or a
+//! header that its checker includes.
+
+use crate::digest::digest;
+use crate::problem::Problem;
+use anyhow::Result;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+impl Problem<'_> {
+    /// Returns the files that its builds have read, apart from those of the crates that its
+    /// manifest leads to.
+    pub fn further_sources(&self) -> BTreeSet<PathBuf> {
+        let text = fs::read_to_string(self.further_sources_record()).unwrap_or_default();
+        text.lines().map(PathBuf::from).collect()
+    }
+
+    /// Adds the files that one of its programs was built from.
+    pub fn note_sources(&self, mut sources: BTreeSet<PathBuf>) -> Result<()> {
+        let packages = self.workspace.packages_used_by(vec![self.folder.clone()]);
+        let is_found_anyway = |source: &Path| {
+            let is_rust = source.extension().is_some_and(|extension| extension == "rs");
+            (is_rust || source.ends_with("Cargo.toml"))
+                && !source.iter().any(|part| part == "..")
+                && packages.iter().any(|package| source.starts_with(&package.folder))
+        };
+        let is_generated = |source: &Path| source.starts_with(&self.workspace.target);
+        sources.retain(|source| !is_found_anyway(source) && !is_generated(source));
+        let known = self.further_sources();
+        if sources.is_subset(&known) {
+            return Ok(());
+        }
+        let lines = known.union(&sources).map(|path| format!("{}\n", path.display()));
+        fs::create_dir_all(self.workspace.records_folder("sources"))?;
+        judge_files::replace(&self.further_sources_record(), &String::from_iter(lines))
+    }
+
+    fn further_sources_record(&self) -> PathBuf {
+        self.workspace.records_folder("sources").join(digest(&self.folder))
+    }
+}
