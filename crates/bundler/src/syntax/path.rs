@@ -78,9 +78,7 @@ impl Token<'_> {
         let follows_segment = before.is_any(&["self", "Self", "super", "crate"])
             || before.is_metavariable()
             || before.name().is_some() && !before.is("dyn");
-        // `<T>::name` continues a path, but `impl<T> ::name::Trait` starts one.
-        let follows_type = before.is(">") && !self.next().next().is("::");
-        !follows_segment && !follows_type
+        !follows_segment && !ends_type(before)
     }
 
     /// The first token of the path that ends with this token.
@@ -95,4 +93,35 @@ impl Token<'_> {
         }
         if first.previous().is("$") { first.previous() } else { first }
     }
+}
+
+/// Whether `token` is the `>` of `<T as Trait>` or of `Vec<T>`, after which a path can go on. That of
+/// `impl<T>`, of `for<'a>` or of `a > b` is not.
+fn ends_type(token: Token) -> bool {
+    let Some(opening) = opening_angle(token) else { return false };
+    let binds_lifetime =
+        opening.previous().is("for") && opening.next().kind() == TokenKind::Lifetime;
+    !binds_lifetime && !opening.previous().is("impl")
+}
+
+/// The `<` that `closing` matches, if `closing` is a `>` and not an operator.
+fn opening_angle(closing: Token) -> Option<Token> {
+    if !closing.is(">") {
+        return None;
+    }
+    let mut open_angles = 0;
+    for token in closing.backwards() {
+        let follows_operand =
+            token.previous().name().is_some() || token.previous().kind() == TokenKind::Literal;
+        match token.text() {
+            ">" => open_angles += 1,
+            "<" if open_angles == 1 => return Some(token),
+            "<" => open_angles -= 1,
+            // No type has these tokens.
+            ";" | "|" | "." | "=>" | "if" | "let" | "while" => return None,
+            "&" if follows_operand => return None,
+            _ => {}
+        }
+    }
+    None
 }

@@ -45,6 +45,17 @@ fn leading_colons_differ_from_those_inside_a_path() {
 }
 
 #[test]
+fn colons_after_an_angle_lead_only_if_it_ends_no_type() {
+    let inside = "<T as U>::A::b(); V::<u8>::c::<T>(); <<&&T>::D as U>::E::F; impl U for <T>::G::H";
+    assert!(matching(inside, |token| token.is_leading_colons()).is_empty());
+    let leading = "impl<T: U<T>> ::A; for<'x> ::B<'x>; x > ::C; x < 1 && y > ::D; x >> ::E";
+    assert_eq!(
+        matching(leading, |token| token.previous().is_leading_colons()),
+        ["A", "B", "C", "D", "E"]
+    );
+}
+
+#[test]
 fn metavariables_fragments_and_fields_are_told_apart() {
     let code = "($a:expr, $crate::b, x.c, 0..d, e: u8)";
     assert_eq!(matching(code, |token| token.is_metavariable()), ["a"]);

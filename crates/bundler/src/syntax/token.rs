@@ -198,6 +198,11 @@ impl<'a> Token<'a> {
         successors(Some(self), |token| Some(token.next())).take_while(|token| token.exists())
     }
 
+    /// This token and those before it in the same group, from the nearest to the first.
+    pub fn backwards(self) -> impl Iterator<Item = Self> {
+        successors(Some(self), |token| Some(token.previous())).take_while(|token| token.exists())
+    }
+
     /// The first token with this text, from this one to the end of its group.
     pub fn find_onwards(self, text: &str) -> Option<Self> {
         self.onwards().find(|token| token.is(text))
