@@ -41,17 +41,15 @@ impl<'a> LibraryIndex<'a> {
     }
 
     /// Whether the item has no effect when nothing calls it. It does have one if it holds an impl,
-    /// or a name for the linker, whether directly or through a macro.
+    /// or an item for the linker, whether directly or through a macro.
     pub fn is_removable(&self, item: Item<'a>) -> bool {
-        let mut tokens = Vec::from_iter(item.tokens());
-        let called_macros = reachable(tokens.iter().copied().filter_map(called_name), |name| {
-            self.tokens_of_macro(name).filter_map(called_name)
-        });
-        for name in called_macros {
-            tokens.extend(self.tokens_of_macro(name));
-        }
-        non_local_impls(&tokens).iter().all(|inner| inner.keyword == item.keyword)
-            && !tokens.iter().any(|token| token.is_any(&["no_mangle", "export_name"]))
+        let impls = non_local_impls(&self.tokens_with_macros(item));
+        impls.iter().all(|inner| inner.keyword == item.keyword) && !self.is_for_linker(item)
+    }
+
+    /// Whether the item is or holds an item for the linker, directly or through a macro.
+    pub fn is_for_linker(&self, item: Item<'a>) -> bool {
+        self.tokens_with_macros(item).into_iter().any(Token::is_linker_attribute)
     }
 
     /// The tokens in the rules of every macro with this name.
@@ -94,6 +92,18 @@ impl<'a> LibraryIndex<'a> {
             }
         }
         arguments
+    }
+
+    /// The item's tokens, and those of each macro that it calls, directly or not.
+    fn tokens_with_macros(&self, item: Item<'a>) -> Vec<Token<'a>> {
+        let mut tokens = Vec::from_iter(item.tokens());
+        let called_macros = reachable(item.tokens().filter_map(called_name), |name| {
+            self.tokens_of_macro(name).filter_map(called_name)
+        });
+        for name in called_macros {
+            tokens.extend(self.tokens_of_macro(name));
+        }
+        tokens
     }
 
     fn add_macro(&mut self, definition: Item<'a>, module: NodeId) {

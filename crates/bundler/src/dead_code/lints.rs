@@ -146,7 +146,9 @@ impl<'s, 'a> DeadTypes<'s, 'a> {
 
     fn dead_macro_call(&self, call: Item<'a>, node: NodeId) -> Option<Candidate<'a>> {
         let names = self.subjects_of(call);
-        let is_dead = !names.is_empty() && names.iter().all(|name| self.dead_names.contains(name));
+        let is_dead = !names.is_empty()
+            && names.iter().all(|name| self.dead_names.contains(name))
+            && !self.index.is_for_linker(call);
         is_dead.then(|| Candidate { names, ..Candidate::item(call, Some(node)) })
     }
 

@@ -4,7 +4,7 @@ use super::build_scripts::BuildContext;
 use super::folders::Folders;
 use super::{callers, cfg, environment};
 use crate::refusal::Refusal;
-use crate::resolve::{CrateId, Dependency};
+use crate::resolve::CrateId;
 use crate::source::{Edits, Source};
 use crate::syntax::{Item, Substitution, Token, Tokens, crates_named_at};
 use anyhow::{Result, bail};
@@ -51,12 +51,13 @@ impl<'a> CrateReader<'a> {
         let mut names_files = false;
         let mut reads_variables = false;
         let tokens = Tokens::of(&source)?;
+        let cfg_edits = cfg::evaluate(&tokens, self.context)?;
         for token in tokens.all() {
             names_files |= names_a_file(token);
             reads_variables |= environment::env_arguments(token).is_some();
-            self.record_findings(token);
+            self.record_findings(token, &cfg_edits);
         }
-        let mut source = source.edited(cfg::evaluate(&tokens, self.context)?)?;
+        let mut source = source.edited(cfg_edits)?;
         if names_files {
             source = source.edited(self.inline_files(&Tokens::of(&source)?, folders)?)?;
         }
@@ -66,13 +67,17 @@ impl<'a> CrateReader<'a> {
         Ok(source)
     }
 
-    fn record_findings(&mut self, token: Token) {
+    /// Code that `cfg_edits` remove names no crate, so the linker items of that crate stay out.
+    fn record_findings(&mut self, token: Token, cfg_edits: &Edits) {
         if token.exported_macro().is_some_and(callers::may_depend_on_caller) {
             self.findings.has_caller_dependent_macro = true;
         }
         for name in crates_named_at(token) {
-            let dependency = self.context.krate.dependencies.get(name);
-            self.findings.named_crates.extend(dependency.and_then(Dependency::inlined));
+            if let Some(dependency) = self.context.krate.dependencies.get(name)
+                && !cfg_edits.removes(token.start())
+            {
+                self.findings.named_crates.extend(dependency.inlined());
+            }
         }
     }
 

@@ -6,12 +6,8 @@ use super::names::ScopeId;
 use super::references::Usage;
 use super::rules::{Fact, KeepRules, Requirement};
 use super::scan::{Scan, Scanner};
-use super::tree::NodeId;
-use crate::syntax::{ImplHeader, Item, ItemKind, Path, Token, non_local_impls};
-
-/// An item with one of these attributes has an effect even if no code names it.
-const LINKER_ATTRIBUTES: [&str; 5] =
-    ["export_name", "global_allocator", "link_section", "no_mangle", "used"];
+use super::tree::{NodeId, ROOT};
+use crate::syntax::{ImplHeader, Item, ItemKind, Path, Token, TokenRange, non_local_impls};
 
 /// The rules for all libraries in the scanner's tree.
 pub fn keep_rules<'a>(scanner: &mut Scanner<'a>) -> KeepRules<'a> {
@@ -89,21 +85,25 @@ impl<'a> RuleWriter<'_, 'a> {
         let tree = self.scanner.tree;
         let Some(code) = tree.own_code(node) else { return };
         let item = tree.item(node);
-        let mut stays_with_crate = is_for_linker(item);
-        // Scanning is the main cost here, and most nodes have nothing that could hold an impl.
-        let may_hold_impl = |token: Token| match token.text() {
+        // Scanning is the main cost here, and most nodes have nothing that could have an effect.
+        let may_have_effect = |token: Token| match token.text() {
             "#" => self.has_proc_macros,
             "impl" => token != item.keyword,
-            _ => token.macro_arguments().is_some(),
+            _ => token.macro_arguments().is_some() || token.is_linker_attribute(),
         };
-        if code.tokens().any(may_hold_impl) {
-            let scan = self.scanner.scan(node);
-            stays_with_crate |= self.calls_unreadable_macro(node, &scan);
-            self.add_inner_impls(node, &scan);
+        if !code.tokens().any(may_have_effect) {
+            return;
         }
-        if stays_with_crate {
+        let scan = self.scanner.scan(node);
+        let tokens: Vec<Token> = scan.code(tree).into_iter().flat_map(TokenRange::tokens).collect();
+        if tokens.iter().any(|token| token.is_linker_attribute()) {
+            // Cargo links every crate that is named, even if only by code that is never used.
+            self.rules.add(node, &[vec![Fact::Kept(ROOT)]]);
+        }
+        if self.calls_unreadable_macro(node, &scan) {
             self.rules.add(node, &[self.crate_is_kept(node)]);
         }
+        self.add_inner_impls(node, &scan, &tokens);
     }
 
     /// Whether the node calls a procedural macro, or is itself a call of a macro that is not in the
@@ -123,20 +123,16 @@ impl<'a> RuleWriter<'_, 'a> {
         })
     }
 
-    /// Keeps the node once any impl inside it, or inside a macro that it calls, can apply.
-    fn add_inner_impls(&mut self, node: NodeId, scan: &Scan<'a>) {
+    /// Keeps the node once any impl can apply that is among `tokens`, the code of its `scan`.
+    fn add_inner_impls(&mut self, node: NodeId, scan: &Scan<'a>, tokens: &[Token<'a>]) {
         let tree = self.scanner.tree;
-        let mut tokens = Vec::new();
-        for code in scan.code(tree) {
-            tokens.extend(code.tokens());
-        }
         let mut headers = Vec::new();
-        for inner in non_local_impls(&tokens) {
+        for inner in non_local_impls(tokens) {
             if inner.keyword != tree.item(node).keyword {
                 headers.push(ImplHeader::of(inner));
             }
         }
-        if has_only_partial_impls(&tokens) {
+        if has_only_partial_impls(tokens) {
             headers.push(ImplHeader::default());
         }
         let mut arguments = Vec::new();
@@ -167,11 +163,6 @@ impl<'a> RuleWriter<'_, 'a> {
     fn crate_is_kept(&self, node: NodeId) -> Requirement<'a> {
         vec![Fact::Kept(self.scanner.tree.crate_root(node))]
     }
-}
-
-fn is_for_linker(item: Item) -> bool {
-    let mut tokens = item.attributes().flat_map(|attribute| attribute.brackets.flattened());
-    tokens.any(|token| token.is_any(&LINKER_ATTRIBUTES))
 }
 
 /// Whether the code has no whole impl, but gives the start of one to a macro that completes it, as

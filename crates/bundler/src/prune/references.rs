@@ -4,6 +4,10 @@ use super::names::Namespace;
 use crate::syntax::{Import, Path, Token, TokenKind, TokenRange};
 use std::collections::HashSet;
 
+/// The one method that standard macros call by name alone, so that any type's own may be meant.
+/// `write!` and `writeln!` do, and an import can give them any other name.
+const METHOD_OF_STD_MACROS: &str = "write_fmt";
+
 /// What the position of a path says about the thing that it names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Usage {
@@ -103,6 +107,9 @@ impl<'a> Collector<'a> {
         }
         if may_be_method(word) {
             self.references.methods.extend(word.name());
+        }
+        if word.macro_arguments().is_some() {
+            self.references.methods.insert(METHOD_OF_STD_MACROS);
         }
         if starts_path(word) {
             self.visit_path(word);

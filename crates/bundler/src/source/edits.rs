@@ -47,6 +47,11 @@ impl Edits {
         self.0.last().is_some_and(|edit| edit.bytes.contains(&byte))
     }
 
+    /// Whether any edit deletes `byte`, and puts nothing in its place.
+    pub fn removes(&self, byte: usize) -> bool {
+        self.0.iter().any(|edit| edit.bytes.contains(&byte) && edit.is_removal())
+    }
+
     /// Drops each edit that overlaps an earlier or a wider one. This suits only a caller that will
     /// look at the result and make the dropped edits again.
     pub fn without_overlaps(mut self) -> Self {

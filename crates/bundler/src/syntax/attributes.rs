@@ -3,6 +3,10 @@
 use super::token::{Token, TokenKind};
 use std::ops::Range;
 
+/// An item with one of these attributes has an effect even if no code names it.
+const LINKER_ATTRIBUTES: [&str; 5] =
+    ["export_name", "global_allocator", "link_section", "no_mangle", "used"];
+
 /// An outer attribute, `#[name(arguments)]`, or an inner one, `#![name(arguments)]`.
 #[derive(Clone, Copy)]
 pub struct Attribute<'a> {
@@ -45,6 +49,11 @@ impl<'a> Token<'a> {
         let before = self.previous();
         let hash = if before.is("!") { before.previous() } else { before };
         hash.as_attribute().filter(|attribute| attribute.brackets == self)
+    }
+
+    /// Whether this is the `used` of `#[used]`, or names another attribute for the linker.
+    pub fn is_linker_attribute(self) -> bool {
+        self.is_any(&LINKER_ATTRIBUTES) && self.is_attribute_name()
     }
 
     /// Whether this is a `//!` or `/*!` comment.
@@ -93,6 +102,14 @@ impl<'a> Token<'a> {
         before.is_any(&["", ";", "{"])
             || before.as_attribute_brackets().is_some()
             || before.is_inner_doc()
+    }
+
+    /// Whether this is the `name` of `#[name]`, `#[unsafe(name)]` or `#[cfg_attr(…, name)]`.
+    fn is_attribute_name(self) -> bool {
+        let wrapper = self.parent().previous();
+        self.starts_entry()
+            && (self.parent().as_attribute_brackets().is_some()
+                || wrapper.is_any(&["unsafe", "cfg_attr"]) && wrapper.is_attribute_name())
     }
 
     fn is_outer_doc(self) -> bool {

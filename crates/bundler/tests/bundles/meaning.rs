@@ -46,6 +46,7 @@ behave_like_cargo! {
     raw_identifier: "raw-identifier",
     shared_reexports: "shared-reexports",
     std_globs: "std-globs" in SharedLibraries,
+    unseen_uses: "unseen-uses",
     unusable: "unusable",
 }
 
