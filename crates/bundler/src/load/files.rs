@@ -22,8 +22,16 @@ const INCLUDE_MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 pub struct Findings {
     /// The inlined dependencies that the code names.
     pub named_crates: BTreeSet<CrateId>,
+    /// The words in the arguments of macros that may be names of dependencies.
+    pub crate_arguments: Vec<CrateArgument>,
     /// Whether the crate exports a macro that holds a `cfg` or an `env!`.
     pub has_caller_dependent_macro: bool,
+}
+
+/// A word that a macro is given, and that is also the name of a dependency.
+pub struct CrateArgument {
+    pub macro_name: String,
+    pub crate_name: String,
 }
 
 /// Reads one crate, depth first from its root file.
@@ -72,6 +80,17 @@ impl<'a> CrateReader<'a> {
         if token.exported_macro().is_some_and(callers::may_depend_on_caller) {
             self.findings.has_caller_dependent_macro = true;
         }
+        if let Some(name) = lone_macro_argument(token)
+            && self.context.krate.dependencies.contains_key(name)
+            && !cfg_edits.removes(token.start())
+        {
+            for called in token.enclosing_calls() {
+                let macro_name = called.text().into();
+                self.findings
+                    .crate_arguments
+                    .push(CrateArgument { macro_name, crate_name: name.into() });
+            }
+        }
         for name in crates_named_at(token) {
             if let Some(dependency) = self.context.krate.dependencies.get(name)
                 && !cfg_edits.removes(token.start())
@@ -107,7 +126,7 @@ impl<'a> CrateReader<'a> {
                 let mut body = Source::from(" {\n");
                 body.push(self.module_contents(token, folders)?);
                 body.push(Source::generated_at(token.location(), "}"));
-                let semicolon = token.next().next();
+                let semicolon = token.rest_of_statement().last.next();
                 edits.replace(semicolon.bytes(), body);
             }
         }
@@ -117,14 +136,16 @@ impl<'a> CrateReader<'a> {
     /// The code of the `mod name;` that starts at `keyword`.
     fn module_contents(&mut self, keyword: Token, folders: &Folders) -> Result<Source> {
         let file = folders.module_file(keyword);
-        let advice = if Item::with_keyword(keyword).is_some_and(has_conditional_path) {
+        let advice = if keyword.next().is("$") {
+            "a macro chooses its file; write the `mod` outside the macro"
+        } else if Item::with_keyword(keyword).is_some_and(has_conditional_path) {
             "its path depends on the judge; use one #[cfg] module each"
         } else if !file.path.is_file() {
             "its file is missing"
         } else {
             return self.read_nested_file(&file.path, &file.folders);
         };
-        let what = format!("the module `{}`", keyword.next().word().unwrap_or_default());
+        let what = format!("the module `{}`", keyword.next().rest_of_statement().text());
         let refusal = Refusal::at(&keyword.location(), &what, advice);
         Ok(Source::from(refusal.into_compile_error() + ";"))
     }
@@ -167,8 +188,19 @@ impl<'a> CrateReader<'a> {
 
 /// Whether `token` starts `mod name;`, or is the name in a call of an include macro.
 fn names_a_file(token: Token) -> bool {
-    let is_module = token.is("mod") && token.next().name().is_some() && token.next().next().is(";");
-    is_module || include_arguments(token).is_some()
+    if !token.is("mod") {
+        return include_arguments(token).is_some();
+    }
+    let name = if token.next().is("$") { token.next().next() } else { token.next() };
+    name.name().is_some() && name.next().is(";")
+}
+
+/// The text of `token`, if it is a name in a macro's arguments and is no part of a longer path.
+fn lone_macro_argument(token: Token<'_>) -> Option<&str> {
+    let is_lone = token.is_in_macro_arguments()
+        && !token.previous().is_any(&["::", ".", "$"])
+        && !token.next().is_any(&["::", "!"]);
+    if is_lone { token.name() } else { None }
 }
 
 fn include_arguments(name: Token) -> Option<Token> {

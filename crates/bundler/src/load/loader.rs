@@ -1,9 +1,10 @@
 //! Decides which crates to read, and holds their texts.
 
 use super::build_scripts::BuildScripts;
-use super::callers;
-use super::files::{CrateReader, Findings};
+use super::files::{CrateArgument, CrateReader, Findings};
+use super::macro_index::macros_that_reach;
 use super::proc_macros::ExportedMacros;
+use super::{callers, preludes};
 use crate::resolve::{CrateGraph, CrateId, SOLUTION};
 use crate::source::Source;
 use anyhow::Result;
@@ -47,6 +48,21 @@ impl<'a> Loader<'a> {
     }
 
     fn load_queued_crates(&mut self) -> Result<()> {
+        // A prelude can name further crates.
+        while !self.queue.is_empty() {
+            let new_crates = self.read_queued_crates()?;
+            self.spell_out_preludes(new_crates)?;
+        }
+        for id in std::mem::take(&mut self.with_caller_dependent_macros) {
+            let source = callers::evaluate_exported_macros(id, &self.sources, &self.scripts)?;
+            self.sources.insert(id, source);
+        }
+        Ok(())
+    }
+
+    /// Returns the crates whose code it has read, each with the crates that it may give to macros.
+    fn read_queued_crates(&mut self) -> Result<BTreeMap<CrateId, Vec<CrateArgument>>> {
+        let mut new_crates = BTreeMap::new();
         while let Some(id) = self.queue.pop_first() {
             if self.sources.contains_key(&id) {
                 continue;
@@ -59,17 +75,41 @@ impl<'a> Loader<'a> {
                 self.sources.insert(id, Source::default());
             } else {
                 self.scripts.run_for(id, &self.queue)?;
-                self.add_crate(id, krate.read_root()?)?;
+                new_crates.insert(id, self.add_crate(id, krate.read_root()?)?);
             }
         }
-        for id in std::mem::take(&mut self.with_caller_dependent_macros) {
-            let source = callers::evaluate_exported_macros(id, &self.sources, &self.scripts)?;
-            self.sources.insert(id, source);
+        Ok(new_crates)
+    }
+
+    fn spell_out_preludes(
+        &mut self,
+        new_crates: BTreeMap<CrateId, Vec<CrateArgument>>,
+    ) -> Result<()> {
+        // To any other macro, a word such as `num` is only a variable.
+        let mut path_macros = BTreeSet::new();
+        if new_crates.values().any(|arguments| !arguments.is_empty()) {
+            path_macros =
+                macros_that_reach(self.sources.values(), |token| token.is_metavariable_prefix())?;
+        }
+        let bundle_edition = self.graph.solution().edition();
+        for (id, mut arguments) in new_crates {
+            let edition = self.graph.crates[id].edition();
+            let traits = preludes::lost_traits(&self.sources[&id], edition, bundle_edition);
+            arguments.retain(|argument| path_macros.contains(&argument.macro_name));
+            let crates = arguments.into_iter().map(|argument| argument.crate_name).collect();
+            for (prelude, paths) in [("prelude_traits", traits), ("prelude_crates", crates)] {
+                if !paths.is_empty() {
+                    let source = preludes::import_everywhere(&self.sources[&id], prelude, &paths)?;
+                    self.add_crate(id, source)?;
+                }
+            }
         }
         Ok(())
     }
 
-    fn add_crate(&mut self, id: CrateId, root: Source) -> Result<()> {
+    /// Reads a crate from its `root`, and queues the crates that it names. Returns those that it may
+    /// name only by giving them to a macro.
+    fn add_crate(&mut self, id: CrateId, root: Source) -> Result<Vec<CrateArgument>> {
         let mut findings = Findings::default();
         let source = CrateReader::read(self.scripts.context(id), root, &mut findings)?;
         self.sources.insert(id, source);
@@ -77,6 +117,6 @@ impl<'a> Loader<'a> {
         if findings.has_caller_dependent_macro {
             self.with_caller_dependent_macros.insert(id);
         }
-        Ok(())
+        Ok(findings.crate_arguments)
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! [`Loader`] starts with the solution, and goes on to each crate that loaded code names. In every
 //! file, `cfg` evaluates the conditions that cargo decides, `files` puts modules and included files
-//! in place, and `environment` fills in `env!`. `callers` then does the same for exported macros.
+//! in place, and `environment` fills in `env!`. `callers` then does the same for exported macros,
+//! and `preludes` imports what the crate uses without a path that shows it.
 
 mod build_scripts;
 mod callers;
@@ -11,7 +12,9 @@ mod environment;
 mod files;
 mod folders;
 mod loader;
+mod macro_index;
 mod own_code;
+mod preludes;
 mod proc_macros;
 
 pub use loader::Loader;

@@ -33,6 +33,9 @@ pub fn rewrite(
             continue;
         }
         rewriter.rewrite_start_of_path(token);
+        if rewriter.edition == Edition::E2015 {
+            rewriter.rewrite_metavariable_at_root(token, tokens);
+        }
         if id == SOLUTION || rewriter.edits.last_covers(token.start()) {
             continue;
         }
@@ -90,6 +93,21 @@ impl Rewriter<'_> {
         self.edits.replace(first.through(token).bytes(), path);
     }
 
+    /// In edition 2015, `use $module::…` and `::$module::…` start at the root of the crate too.
+    fn rewrite_metavariable_at_root(&mut self, name: Token, tokens: &Tokens) {
+        if !name.is_metavariable() || !name.next().is("::") {
+            return;
+        }
+        let dollar = name.previous();
+        let before = dollar.previous();
+        let starts_import =
+            before.is("use") || dollar.starts_entry() && dollar.parent().previous().is("use");
+        if (starts_import || before.is_leading_colons()) && is_given_only_modules(name, tokens) {
+            let first = if starts_import { dollar } else { before };
+            self.edits.replace(first.through(dollar).bytes(), format!("{}::$", self.root));
+        }
+    }
+
     fn rewrite_library_token(&mut self, token: Token, exported_macro: Option<Item>) {
         if let Some(text) = respell(token, self.edition, self.bundle_edition) {
             self.edits.replace(token.bytes(), text);
@@ -126,6 +144,20 @@ impl Rewriter<'_> {
             self.edits.replace(keyword.bytes(), &self.root);
         }
     }
+}
+
+/// Whether the macro around `metavariable` is private, and no call among `tokens` gives it a word
+/// that cannot follow the path of its crate's root.
+fn is_given_only_modules(metavariable: Token, tokens: &Tokens) -> bool {
+    let Some(name) = metavariable.ancestors().find_map(Token::defined_macro) else { return false };
+    if name.previous().previous().exported_macro().is_some() {
+        return false;
+    }
+    let calls =
+        tokens.all().filter(|token| token.is(name.text())).filter_map(Token::macro_arguments);
+    let mut arguments = calls.flat_map(Token::flattened);
+    !arguments
+        .any(|word| word.is_any(&["core", "crate", "self", "std", "super"]) && word.starts_entry())
 }
 
 /// Whether `token` is the `::` of `use ::{a, b};`.

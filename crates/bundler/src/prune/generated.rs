@@ -37,8 +37,8 @@ pub fn bind_generated_names<'a>(scanner: &mut Scanner<'a>) -> GeneratedTraits<'a
         for name in definitions.macros.with_arguments(&definitions.arguments) {
             bindings.add_textual_macro(tree, call, name);
         }
-        for import in &definitions.imports {
-            bindings.add_import(tree, call, import);
+        for import in scan.fill_in(&definitions.imports) {
+            bindings.add_import(tree, call, &import);
         }
         let is_unknown_macro = !scan.calls_known_macro() && names.is_empty();
         if definitions.is_incomplete || is_unknown_macro {

@@ -135,10 +135,7 @@ impl<'a> RuleWriter<'_, 'a> {
         if has_only_partial_impls(tokens) {
             headers.push(ImplHeader::default());
         }
-        let mut arguments = Vec::new();
-        for reference in scan.paths().filter(|reference| reference.token.is_in_macro_arguments()) {
-            arguments.push(reference.path.clone());
-        }
+        let arguments: Vec<Path> = scan.arguments().cloned().collect();
         for header in headers {
             let requirements = self.requirements_of_impl(node, scan.scope, &header, &arguments);
             self.rules.add(node, &requirements);

@@ -7,7 +7,7 @@ use super::names::{Bindings, Namespace, Resolution, Resolver, ScopeId};
 use super::references::{Reference, References, Usage};
 use super::tree::{ItemTree, NodeId};
 use crate::graph::reachable;
-use crate::syntax::{ImplHeader, Import, ItemKind, TokenRange};
+use crate::syntax::{ImplHeader, Import, ItemKind, Path, TokenRange};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -43,9 +43,31 @@ impl<'a> Scan<'a> {
         &self.nodes[0].references.paths
     }
 
+    /// The paths that a metavariable may stand for.
+    pub fn arguments(&self) -> impl Iterator<Item = &Path<'a>> {
+        let references = self.paths().filter(|reference| reference.token.is_in_macro_arguments());
+        references.map(|reference| &reference.path)
+    }
+
     /// The imports in the node and in its macros.
-    pub fn imports(&self) -> impl Iterator<Item = &Import<'a>> {
-        self.nodes.iter().flat_map(|node| &node.references.imports)
+    pub fn imports(&self) -> Vec<Import<'a>> {
+        self.fill_in(self.nodes.iter().flat_map(|node| &node.references.imports))
+    }
+
+    /// These imports, where each that has a metavariable is repeated for every argument.
+    pub fn fill_in<'s>(&self, imports: impl IntoIterator<Item = &'s Import<'a>>) -> Vec<Import<'a>>
+    where
+        'a: 's,
+    {
+        let mut filled = Vec::new();
+        for import in imports {
+            if import.has_metavariable() {
+                filled.extend(self.arguments().map(|argument| import.with_argument(argument)));
+            } else {
+                filled.push(import.clone());
+            }
+        }
+        filled
     }
 
     /// The code of the node and of its macros.
@@ -72,7 +94,7 @@ impl<'a> Scanner<'a> {
         // An import may bring a macro into scope, and that macro may hold another import.
         loop {
             let scan = Scan { scope, nodes: self.with_called_macros(node, scope) };
-            let mut imports: Vec<Import> = scan.imports().cloned().collect();
+            let mut imports = scan.imports();
             imports.extend(self.globs_for_module_arguments(&scan));
             if imports.len() <= known_imports {
                 return scan;

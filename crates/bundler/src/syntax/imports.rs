@@ -16,8 +16,8 @@ pub struct Import<'a> {
 }
 
 impl<'a> Import<'a> {
-    /// The imports of the declaration that starts with the `use` at `keyword`. A path that ends in a
-    /// metavariable could import any name, and so counts as a glob.
+    /// The imports of the declaration that starts with the `use` at `keyword`. A path can have one
+    /// [`Path::METAVARIABLE`]. `path::$name` could import any name, and so counts as a glob.
     pub fn all_after(keyword: Token<'a>) -> Vec<Self> {
         let mut imports = Vec::new();
         Self::collect(keyword.next(), Path::default(), &mut imports);
@@ -31,6 +31,25 @@ impl<'a> Import<'a> {
 
     pub fn is_glob(&self) -> bool {
         self.name.is_none()
+    }
+
+    pub fn has_metavariable(&self) -> bool {
+        self.path.segments().contains(&Path::METAVARIABLE)
+    }
+
+    /// What the import becomes if its metavariable stands for `argument`.
+    pub fn with_argument(&self, argument: &Path<'a>) -> Self {
+        let mut path = Path::default();
+        for &segment in self.path.segments() {
+            if segment == Path::METAVARIABLE {
+                argument.segments().iter().for_each(|segment| path.push(segment));
+            } else {
+                path.push(segment);
+            }
+        }
+        let name =
+            if self.name == Some(Path::METAVARIABLE) { Some(argument.last()) } else { self.name };
+        Self { path, name, leaf: self.leaf }
     }
 
     /// The text of the `use` tree that starts at `first`, with only some of its leaves. `is_kept` is
@@ -66,7 +85,10 @@ impl<'a> Import<'a> {
                 }
                 continue;
             }
-            let Some(word) = token.word() else {
+            if token.is("$") {
+                continue;
+            }
+            let Some(word) = segment_at(token, &path) else {
                 if !path.segments().is_empty() {
                     imports.push(Self::glob(path, first.through(token)));
                 }
@@ -90,6 +112,16 @@ impl<'a> Import<'a> {
             }
         }
     }
+}
+
+/// The segment that `token` adds to `path`. `None` if what follows could be any name.
+fn segment_at<'a>(token: Token<'a>, path: &Path) -> Option<&'a str> {
+    if !token.is_metavariable() {
+        return token.word();
+    }
+    let is_last_of_several = !path.segments().is_empty() && !token.next().is("::");
+    let is_second = path.segments().contains(&Path::METAVARIABLE);
+    (!is_last_of_several && !is_second).then_some(Path::METAVARIABLE)
 }
 
 /// The words that may be names of crates at `token`: the start of a path, the start of each import

@@ -35,6 +35,24 @@ impl<'a> Token<'a> {
         self.previous().is("$") && !self.is("crate")
     }
 
+    /// Whether this is the metavariable of `$name::item` or of `use $name`, and so may be a crate.
+    pub fn is_metavariable_prefix(self) -> bool {
+        let dollar = self.previous();
+        self.is_metavariable()
+            && (dollar.previous().is("use") || self.next().is("::") && !dollar.is_qualified())
+    }
+
+    /// Whether the token is in the matcher of a macro's rule, at any depth.
+    pub fn is_in_matcher(self) -> bool {
+        self.ancestors()
+            .any(|group| group.next().is("=>") && group.parent().defined_macro().is_some())
+    }
+
+    /// The names of the macros in whose arguments the token is, from the innermost outwards.
+    pub fn enclosing_calls(self) -> impl Iterator<Item = Self> {
+        self.ancestors().filter_map(Self::called_macro)
+    }
+
     /// The specifier, if this is the `expr` of `$name:expr` or the like.
     pub fn fragment_specifier(self) -> Option<&'a str> {
         let colon = self.previous();

@@ -10,6 +10,9 @@ impl<'a> Path<'a> {
     /// The first segment of a path that starts with `::`.
     pub const LEADING_COLONS: &'static str = "::";
 
+    /// A segment of an import that a macro's argument gives, as in `use $module::name;`.
+    pub const METAVARIABLE: &'static str = "$";
+
     /// The path of one segment.
     pub fn single(name: &'a str) -> Self {
         Self(vec![name])

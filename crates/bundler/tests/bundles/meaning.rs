@@ -32,6 +32,7 @@ behave_like_cargo! {
     conditions: "conditions",
     crates: "crates",
     editions: "editions",
+    facade: "facade",
     impl_in_method: "impl-in-method",
     leading_colons: "leading-colons" in SharedLibraries,
     macro_named_as_std: "macro-named-as-std",

@@ -36,6 +36,9 @@ fn what_exists_only_while_cargo_builds() {
 fn a_known_cause_waits_for_no_build() {
     let (package, _) = package!("unnamed");
     assert_refused(&package, "\nmod missing; fn main() {}", "`missing`, at solution/src/main.rs:2");
+    let source = "\nmacro_rules! declare { ($name:ident) => { mod $name; }; }\ndeclare!(other); fn main() {}";
+    package.write("src/other.rs", "");
+    assert_refused(&package, source, "the module `$name`, at solution/src/main.rs:2");
     let deep = format!("\n\nfn main() {{ {}{} }}", "(".repeat(100_000), ")".repeat(100_000));
     assert_refused(&package, &deep, "nested over 2000 deep, at solution/src/main.rs:3");
     assert_refused(
