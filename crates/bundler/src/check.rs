@@ -84,12 +84,12 @@ fn fixes_for(nesting: &Nesting, file: &Source, errors: &[&Diagnostic]) -> Result
     let tokens = Tokens::of(file)?;
     let Some(wrapper) = nesting.wrapper_in(&tokens) else { return Ok(Edits::default()) };
     let libraries = wrapper.last.bytes();
-    let is_safe = |suggestion: &Suggestion| {
-        suggestion.is_machine_applicable
-            && suggestion.replacements.iter().all(|part| libraries.contains(&part.start))
-    };
     let mut fixes = Fixes::default();
     for error in errors {
+        let is_safe = |suggestion: &Suggestion| {
+            (suggestion.is_machine_applicable || is_about_binding_modes(error))
+                && suggestion.replacements.iter().all(|part| libraries.contains(&part.start))
+        };
         let code = error.code();
         let is_lint = code.starts_with(char::is_lowercase);
         let mut spans = error.spans.iter().filter_map(|span| span.bytes());
@@ -104,4 +104,12 @@ fn fixes_for(nesting: &Nesting, file: &Source, errors: &[&Diagnostic]) -> Result
         }
     }
     Ok(fixes.into_edits())
+}
+
+/// Whether the error is edition 2024's objection to a `ref` or `&` in a pattern, which has no code.
+/// Inside a macro, rustc doubts its fix only because another call may need another. That call would
+/// then be an error too.
+fn is_about_binding_modes(error: &Diagnostic) -> bool {
+    let mut notes = error.children.iter().map(|note| &note.message);
+    notes.any(|note| note.contains("#binding-modes") || note.contains("match-ergonomics"))
 }

@@ -26,8 +26,7 @@
 //! 4. `prune` finds the code that the solution reaches by name.
 //! 5. If that code calls procedural macros, `expand` runs them, and the work goes back to step 3.
 //! 6. `prune` cuts the rest, `format` tidies the libraries, and `editions` keeps their meaning.
-//! 7. `check` compiles the file. If it does not compile, steps 3 to 7 run again and keep whole
-//!    crates, and step 8 is skipped.
+//! 7. `check` compiles the file. If it does not compile, steps 3 to 7 run again and keep more.
 //! 8. `dead_code` asks rustc what is still unused, and removes it.
 //! 9. `format` squeezes a file that is over the size limit, and `check` builds the final program.
 //! 10. `warnings` looks for what compiles here, and may yet fail on the online judge.
@@ -47,6 +46,7 @@ mod load;
 mod nest;
 mod options;
 mod pipeline;
+mod progress;
 mod prune;
 mod refusal;
 mod resolve;

@@ -7,6 +7,7 @@ use crate::expand::PendingCalls;
 use crate::load::Loader;
 use crate::nest::{self, Nesting};
 use crate::options::Options;
+use crate::progress::Progress;
 use crate::prune::{self, Granularity, ItemTree};
 use crate::refusal::{CANNOT_INLINE, Refusal};
 use crate::resolve::CrateGraph;
@@ -28,17 +29,20 @@ const ADVICE_ON_RAND: &str = "in place of rand, use fastrand";
 ///
 /// Fails if the package does not compile, needs code that cannot be inlined, or is too large.
 pub fn bundle(options: &Options) -> Result<String> {
+    let progress = Progress::start();
+    progress.step("asking cargo for the dependencies");
     let cargo = Cargo::for_package(&options.package, &options.workspace)?;
-    let graph = CrateGraph::resolve(cargo, options.bin.as_deref(), &options.settings)?;
+    let graph = CrateGraph::resolve(cargo, options.bin.as_deref(), &options.settings, &progress)?;
     let result = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || bundle_graph(&graph, options))?;
+            .spawn_scoped(scope, || bundle_graph(&graph, options, &progress))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
     match result {
         // If the package itself is broken, cargo's message is better: it names the user's own files.
         Err(error) if !error.is::<Refusal>() => {
+            progress.step("asking cargo whether the package compiles");
             Err(graph.cargo.compile_error(&graph.solution().target.name).unwrap_or(error))
         }
         result => result,
@@ -49,18 +53,25 @@ pub fn bundle(options: &Options) -> Result<String> {
 struct Draft {
     file: Source,
     nesting: Nesting,
+    granularity: Granularity,
 }
 
-fn bundle_graph(graph: &CrateGraph, options: &Options) -> Result<String> {
+fn bundle_graph(graph: &CrateGraph, options: &Options, progress: &Progress) -> Result<String> {
     let compiler = Compiler::new(graph, options.compile_to.as_deref())?;
-    let Draft { mut file, nesting } = smallest_draft(graph, &compiler)?;
+    progress.step("reading the libraries");
+    let mut loader = Loader::load(graph)?;
+    let Draft { file, nesting, granularity } =
+        smallest_draft(graph, &compiler, &mut loader, progress)?;
     let max_bytes = graph.settings.max_bytes();
+    let remover = Remover::new(&compiler, &nesting, granularity, max_bytes);
+    let mut file = remove_dead_code(&remover, file, progress)?;
     if file.text.len() > max_bytes {
         file = format::squeeze(&nesting, &file)?;
     }
     if file.text.len() > max_bytes {
         bail!(too_large(graph, &nesting, &file)?);
     }
+    progress.step("building the file");
     let file = check::compile_and_fix(&compiler, &nesting, file, Goal::Program)?;
     let tokens = Tokens::of(&file)?;
     let mut found = warnings::live_dbg_calls(&compiler, &file)?;
@@ -70,28 +81,31 @@ fn bundle_graph(graph: &CrateGraph, options: &Options) -> Result<String> {
         found.extend(warnings::items_too_new(graph, &compiler, &file));
     }
     for warning in found {
-        eprintln!("warning: {warning}");
+        progress.print(format!("warning: {warning}"));
     }
     Ok(file.text)
 }
 
-/// A draft with as little library code as the bundler can show to be enough.
-fn smallest_draft(graph: &CrateGraph, compiler: &Compiler) -> Result<Draft> {
-    let mut loader = Loader::load(graph)?;
-    match draft(graph, compiler, &mut loader, Granularity::Items) {
-        Ok(Draft { file, nesting }) => {
-            let max_bytes = graph.settings.max_bytes();
-            let file = remove_dead_code(&Remover { compiler, nesting: &nesting, max_bytes }, file)?;
-            Ok(Draft { file, nesting })
-        }
-        // Pruning reads names and not types, so it can miss what only inference or a macro reaches.
-        Err(error) if error.is::<DoesNotCompile>() && loader.sources().len() > 1 => {
-            let whole = draft(graph, compiler, &mut loader, Granularity::Crates).or(Err(error))?;
-            eprintln!("note: the pruned file did not compile, so its libraries are inlined whole");
-            Ok(whole)
-        }
-        Err(error) => Err(error),
+/// The first draft that compiles. Pruning reads names and not types, so it can miss what only
+/// inference or a macro reaches.
+fn smallest_draft(
+    graph: &CrateGraph,
+    compiler: &Compiler,
+    loader: &mut Loader,
+    progress: &Progress,
+) -> Result<Draft> {
+    let error = match draft(graph, compiler, loader, Granularity::Items, progress) {
+        Err(error) if error.is::<DoesNotCompile>() && loader.sources().len() > 1 => error,
+        result => return result,
+    };
+    match draft(graph, compiler, loader, Granularity::InferredImpls, progress) {
+        Err(error) if error.is::<DoesNotCompile>() => {}
+        result => return result,
     }
+    let whole = draft(graph, compiler, loader, Granularity::Crates, progress).or(Err(error))?;
+    progress
+        .print("note: the pruned file did not compile, so only rustc's findings are cut".into());
+    Ok(whole)
 }
 
 /// Joins and prunes the loaded crates. Pruning and expansion take turns, because only the macros that
@@ -101,8 +115,10 @@ fn draft(
     compiler: &Compiler,
     loader: &mut Loader,
     granularity: Granularity,
+    progress: &Progress,
 ) -> Result<Draft> {
     for _ in 0..MAX_EXPANSION_ROUNDS {
+        progress.step("pruning the libraries");
         let (joined, nesting) = nest::join_crates(graph, loader.sources())?;
         let tokens = Tokens::of(&joined)?;
         let tree = ItemTree::new(&tokens, &nesting)?;
@@ -112,17 +128,19 @@ fn draft(
         }
         let calls = PendingCalls::among(graph, &kept.proc_macro_references)?;
         if !calls.is_empty() {
+            progress.step("running procedural macros");
             calls.expand(loader, compiler.scratch())?;
             continue;
         }
         let file = prune::keep_only(&kept, &tree, &joined)?;
         let file = format::tidy(graph, &nesting, &file)?;
+        progress.step("compiling the pruned file");
         let file = editions::migrate(graph, compiler, &nesting, file)?;
         // The compiler remembers its last result, so this asks for what the next step will need.
         let has_libraries = nesting.wrapper_in(&Tokens::of(&file)?).is_some();
         let goal = if has_libraries { Goal::Lints } else { Goal::Program };
         let file = check::compile_and_fix(compiler, &nesting, file, goal)?;
-        return Ok(Draft { file, nesting });
+        return Ok(Draft { file, nesting, granularity });
     }
     bail!("procedural macros call each other over {MAX_EXPANSION_ROUNDS} deep")
 }

@@ -2,6 +2,7 @@
 
 use crate::binary::solution_among;
 use crate::cargo::{Cargo, Edition, Features, Metadata, Node, Package, PackageId, Target};
+use crate::progress::Progress;
 use crate::settings::{KeptCrate, Settings};
 use crate::source::Source;
 use anyhow::{Context, Result, bail, ensure};
@@ -109,13 +110,20 @@ impl Crate {
 impl CrateGraph {
     /// Asks cargo for the graph of the binary `bin`, or else of the package's default binary.
     /// `flags` override the settings in the package's manifest.
-    pub fn resolve(cargo: Cargo, bin: Option<&str>, flags: &Settings) -> Result<Self> {
+    pub fn resolve(
+        cargo: Cargo,
+        bin: Option<&str>,
+        flags: &Settings,
+        progress: &Progress,
+    ) -> Result<Self> {
         let answers = CargoAnswers::ask(&cargo)?;
         let metadata = &answers.metadata;
         let package = selected_package(metadata, cargo.member())?;
         for KeptCrate { name, .. } in flags.kept_crates() {
             if !metadata.packages.iter().any(|package| is_named(package, &name)) {
-                eprintln!("warning: --keep {name:?} names no crate that cargo knows here");
+                progress.print(format!(
+                    "warning: --keep {name:?} names no crate that cargo knows here"
+                ));
             }
         }
         let settings = flags.with_defaults_from(package)?;

@@ -9,36 +9,57 @@ use super::index::{Impl, LibraryIndex};
 use super::lints::{self, DeadMacroCalls};
 use super::llvm_ir::Instances;
 use super::remover::Remover;
+use super::restore;
 use crate::prune::ItemTree;
 use crate::rustc::Goal;
 use crate::source::Source;
 use crate::syntax::{Item, ItemKind, Tokens};
 use anyhow::{Result, ensure};
 
-/// Runs the pass. Fails unless the smaller file compiles to the same functions as `file`.
+/// Runs the pass. The smaller file compiles to the same functions as `file`.
 pub fn run(remover: &Remover, file: &Source) -> Result<Source> {
+    remover.spend_on(file)?;
     let before = Instances::of(remover.compiler, file)?;
     let tokens = Tokens::of(file)?;
     let tree = ItemTree::new(&tokens, remover.nesting)?;
     let mut index = LibraryIndex::new(&tree);
+    let mut candidates = never_instantiated(&index, &before);
+    loop {
+        let smaller = remover.remove(&tokens, &mut index, &mut candidates, Goal::Lints)?;
+        let smaller =
+            lints::run_repeatedly(remover, &smaller, DeadMacroCalls::Remove).unwrap_or(smaller);
 
-    let mut candidates = unused_functions(&index, &|function| !before.any_in(function.bytes()));
-    candidates.extend(unused_trait_methods(&index, &|_, method| {
-        method.name().is_some_and(|name| !before.any_named(name))
+        // Compiling is not proof enough: without one impl, a call can resolve to another.
+        let after = Instances::of(remover.compiler, &smaller)?;
+        let changed = after.changed_since(&before);
+        if changed.is_empty() {
+            return Ok(smaller);
+        }
+        ensure!(
+            restore::restore_for_functions(&mut candidates, &changed),
+            "without it the program would call other functions"
+        );
+    }
+}
+
+fn never_instantiated<'a>(index: &LibraryIndex<'a>, instances: &Instances) -> Vec<Candidate<'a>> {
+    // A `const fn` can run while the program is compiled, and then leaves no instance.
+    let mut candidates = unused_functions(index, &|function| {
+        !is_const(function) && !instances.any_in(function.bytes())
+    });
+    candidates.extend(unused_trait_methods(index, &|_, method| {
+        method.name().is_some_and(|name| !instances.any_named(name))
     }));
     for implementation in &index.impls {
-        if !before.any_in(implementation.item.bytes()) {
-            candidates.extend(whole_impl(&index, implementation));
+        if !instances.any_in(implementation.item.bytes()) {
+            candidates.extend(whole_impl(index, implementation));
         }
     }
-    let smaller = remover.remove(&tokens, &mut index, candidates, Goal::Lints)?;
-    let smaller =
-        lints::run_repeatedly(remover, &smaller, DeadMacroCalls::Remove).unwrap_or(smaller);
+    candidates
+}
 
-    // Compiling is not proof enough: without one impl, a call can resolve to another.
-    let after = Instances::of(remover.compiler, &smaller)?;
-    ensure!(after.are_same_as(&before), "without it the program would call other functions");
-    Ok(smaller)
+fn is_const(function: Item) -> bool {
+    function.head.through(function.keyword).tokens().any(|token| token.is("const"))
 }
 
 /// A trait impl as a candidate, if it adds nothing to a program but the functions written in it.

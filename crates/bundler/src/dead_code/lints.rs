@@ -24,10 +24,10 @@ pub enum DeadMacroCalls {
     Remove,
 }
 
-/// Runs the pass until it gains little. What one round removes can leave more code unused.
+/// Runs the pass until the file fits or gains little. One round can leave more code unused.
 pub fn run_repeatedly(remover: &Remover, file: &Source, calls: DeadMacroCalls) -> Result<Source> {
     let mut file = run_once(remover, file, calls, Goal::Lints)?;
-    while !remover.is_hopeless(&file) {
+    while !remover.fits(&file) {
         let Ok(smaller) = run_once(remover, &file, calls, Goal::Lints) else { break };
         let gained_little =
             smaller.text.len() as f64 > file.text.len() as f64 * (1.0 - WORTHWHILE_GAIN);
@@ -61,7 +61,7 @@ pub fn run_once(
     candidates.extend(DeadTypes::new(&tokens, &index, &dead).candidates(calls));
     candidates.extend(unused_imports(&tree, &Flagged::by("unused_imports", &reports, &tokens)));
     candidates.extend(unused_rules(&index, &Flagged::by("unused_macro_rules", &reports, &tokens)));
-    remover.remove(&tokens, &mut index, candidates, goal)
+    remover.remove(&tokens, &mut index, &mut candidates, goal)
 }
 
 /// The tokens that one lint points at in every configuration, each known by its first byte.

@@ -59,18 +59,20 @@ impl Instances {
         self.names.contains(name)
     }
 
-    /// Whether the program has the same functions as that of an `earlier` version of the file.
-    pub fn are_same_as(&self, earlier: &Self) -> bool {
+    /// The functions that the program has gained or lost since an `earlier` version of the file.
+    pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> Vec<&'a str> {
         // The functions that a dead `static` points at are compiled too, and vanish with it.
         let may_have_fewer = self.statics < earlier.statics;
-        self.counts.iter().all(|(configuration, counts)| {
-            let Some(earlier_counts) = earlier.counts.get(configuration) else { return false };
-            if may_have_fewer {
-                counts.iter().all(|(name, count)| earlier_counts.get(name) >= Some(count))
-            } else {
-                counts == earlier_counts
+        let mut changed = Vec::new();
+        for (configuration, counts) in &self.counts {
+            // Removing code can only leave a file with fewer configurations.
+            let earlier_counts = &earlier.counts[configuration];
+            changed.extend(more_frequent(counts, earlier_counts));
+            if !may_have_fewer {
+                changed.extend(more_frequent(earlier_counts, counts));
             }
-        })
+        }
+        changed
     }
 
     /// Records the file's own functions in `ir`, and counts all functions. Returns `None` if the IR
@@ -104,6 +106,12 @@ impl Instances {
         }
         has_main.then_some(counts)
     }
+}
+
+/// The names that have a higher count in `counts` than in `others`.
+fn more_frequent<'a>(counts: &'a NameCounts, others: &NameCounts) -> impl Iterator<Item = &'a str> {
+    let higher = counts.iter().filter(|&(name, count)| others.get(name) < Some(count));
+    higher.map(|(name, _)| name.as_str())
 }
 
 /// The name without the numbers of `{impl#3}` or `{closure#0}`, which change when an impl is removed.

@@ -1,6 +1,6 @@
 //! Removes the library code that pruning by name had to keep, by asking rustc what is used.
 //!
-//! There are two passes, and `schedule` decides which are worth their time. `lints` removes what
+//! There are two passes, and `schedule` decides which the file needs. `lints` removes what
 //! rustc's lints call unused. `instances` removes the functions and impls that the compiled program
 //! does not contain.
 //!

@@ -4,59 +4,91 @@ use super::candidate::{Candidate, Removal};
 use super::index::LibraryIndex;
 use super::{restore, untested_cfg};
 use crate::nest::Nesting;
-use crate::prune::{self, Namespace, NodeId, Resolution};
+use crate::prune::{self, Granularity, Namespace, NodeId, Resolution};
 use crate::rustc::{Compiler, Diagnostic, Goal, Report};
 use crate::source::{Edits, Source};
 use crate::syntax::Tokens;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use std::cell::Cell;
 use std::collections::HashSet;
 
-/// A candidate that is restored can need others in turn.
-const MAX_ATTEMPTS: usize = 16;
-/// See [`Remover::is_hopeless`].
-const HOPELESS_BYTES: usize = 400_000;
+/// How many bytes the passes may give rustc in all, which takes it about twenty seconds. Unlike a
+/// time limit, this gives the same file on every machine.
+const BUDGET: usize = 2_000_000;
+/// What starting rustc costs, in the same unit.
+const COST_OF_STARTING: usize = 20_000;
 
 /// What the passes need in order to try out a smaller file.
 pub struct Remover<'a> {
-    pub compiler: &'a Compiler<'a>,
-    pub nesting: &'a Nesting,
+    pub(super) compiler: &'a Compiler<'a>,
+    pub(super) nesting: &'a Nesting,
+    /// That of the pruning with which the file compiled.
+    granularity: Granularity,
     /// The online judge's limit on the size of the file.
-    pub max_bytes: usize,
+    max_bytes: usize,
+    /// What is left of the [`BUDGET`].
+    budget: Cell<usize>,
 }
 
-impl Remover<'_> {
-    /// Whether the file is so far over the limit that more passes would only delay its refusal.
-    pub(super) fn is_hopeless(&self, file: &Source) -> bool {
-        file.text.len() > HOPELESS_BYTES.max(self.max_bytes.saturating_mul(2))
+impl<'r> Remover<'r> {
+    pub fn new(
+        compiler: &'r Compiler,
+        nesting: &'r Nesting,
+        granularity: Granularity,
+        max_bytes: usize,
+    ) -> Self {
+        Self { compiler, nesting, granularity, max_bytes, budget: Cell::new(BUDGET) }
+    }
+
+    pub(super) fn fits(&self, file: &Source) -> bool {
+        file.text.len() <= self.max_bytes
+    }
+
+    /// Whether the budget allows for compiling `file` once more.
+    pub(super) fn can_afford(&self, file: &Source) -> bool {
+        cost_of(file) <= self.budget.get()
+    }
+
+    /// Takes one compilation of `file` from the budget. Fails if too little is left.
+    pub(super) fn spend_on(&self, file: &Source) -> Result<()> {
+        ensure!(self.can_afford(file), "finding all of it would take too long");
+        self.budget.set(self.budget.get() - cost_of(file));
+        Ok(())
     }
 
     /// The text of `tokens` without as many `candidates` as possible. The result reaches `goal`
-    /// without errors, in every configuration.
+    /// without errors, in every configuration. The candidates that are needed are dropped from the list.
     pub(super) fn remove<'a>(
         &self,
         tokens: &'a Tokens,
         index: &mut LibraryIndex<'a>,
-        mut candidates: Vec<Candidate<'a>>,
+        candidates: &mut Vec<Candidate<'a>>,
         goal: Goal,
     ) -> Result<Source> {
-        for _ in 0..MAX_ATTEMPTS {
-            untested_cfg::spare(tokens, index, &self.compiler.judges_cfgs(), &mut candidates);
+        // A candidate that is restored can need others in turn.
+        loop {
+            untested_cfg::spare(tokens, index, &self.compiler.judges_cfgs(), candidates);
             if candidates.is_empty() {
                 return Ok(tokens.source.clone());
             }
-            let cut = tokens.source.edited(removals(index, &candidates))?;
-            let smaller = prune::prune(self.nesting, &without_empty_repetitions(cut)?)?;
+            let cut = tokens.source.edited(removals(index, candidates))?;
+            let smaller =
+                prune::prune(self.nesting, &without_empty_repetitions(cut)?, self.granularity)?;
+            self.spend_on(&smaller)?;
             let reports = self.compiler.compile(&smaller, goal)?;
             let errors: Vec<&Diagnostic> = reports.iter().flat_map(Report::errors).collect();
             if errors.is_empty() {
                 return Ok(smaller);
             }
-            if !restore::restore_needed(&mut candidates, &errors) {
+            if !restore::restore_for_errors(candidates, &errors, &Tokens::of(&smaller)?) {
                 bail!("it does not compile without: {}", errors[0].message);
             }
         }
-        bail!("each part that was put back needed another")
     }
+}
+
+fn cost_of(file: &Source) -> usize {
+    COST_OF_STARTING + file.text.len()
 }
 
 /// The edits that remove the candidates and their imports. One candidate can lie inside another.

@@ -1,7 +1,8 @@
-//! Guesses, from the words in rustc's errors, which removed candidates the program needs after all.
+//! Guesses, from the words in rustc's output, which removed candidates the program needs after all.
 
 use super::candidate::Candidate;
 use crate::rustc::Diagnostic;
+use crate::syntax::Tokens;
 use std::collections::HashSet;
 
 /// How closely a candidate has to match an error in order to be restored.
@@ -29,12 +30,30 @@ impl Evidence {
     }
 }
 
-/// Drops from `candidates` those that `errors` ask for, and returns whether there were any.
-///
+/// Drops from `candidates` those that `errors` ask for, and returns whether there were any. `tokens`
+/// are those of the file that has the errors.
+pub fn restore_for_errors(
+    candidates: &mut Vec<Candidate>,
+    errors: &[&Diagnostic],
+    tokens: &Tokens,
+) -> bool {
+    let mut words_by_error = Vec::new();
+    for error in errors {
+        let mut words = quoted_words(error);
+        words.extend(next_segment(error, tokens));
+        words_by_error.push(words);
+    }
+    restore(candidates, &words_by_error)
+}
+
+/// The same for the names of `functions` that the program has gained or lost, such as `f<Type>`.
+pub fn restore_for_functions(candidates: &mut Vec<Candidate>, functions: &[&str]) -> bool {
+    restore(candidates, &Vec::from_iter(functions.iter().map(|name| words_in(name).collect())))
+}
+
 /// Weaker evidence counts only if no candidate has stronger evidence, because a vague error is often
 /// the consequence of a precise one.
-pub fn restore_needed(candidates: &mut Vec<Candidate>, errors: &[&Diagnostic]) -> bool {
-    let words_by_error: Vec<_> = errors.iter().map(|error| quoted_words(error)).collect();
+fn restore(candidates: &mut Vec<Candidate>, words_by_error: &[HashSet<&str>]) -> bool {
     let count = candidates.len();
     for evidence in
         [Evidence::NameAndOwner, Evidence::Name, Evidence::Owner, Evidence::BeingInMacro]
@@ -62,8 +81,18 @@ fn quoted_words(error: &Diagnostic) -> HashSet<&str> {
     for expansion in error.spans.iter().filter_map(|span| span.expansion.as_ref()) {
         quotes.push(&expansion.macro_decl_name);
     }
-    let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
-    quotes.into_iter().flat_map(|quote| quote.split(is_separator)).collect()
+    quotes.into_iter().flat_map(words_in).collect()
+}
+
+fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_')
+}
+
+/// The `method` of `Trait::method`, if the error points at `Trait`. When that method is missing,
+/// rustc complains that the trait is no type, and names neither.
+fn next_segment<'a>(error: &Diagnostic, tokens: &'a Tokens) -> Option<&'a str> {
+    let last = tokens.at_byte(error.primary_bytes().next()?.end.checked_sub(1)?);
+    last.next().next().name().filter(|_| last.next().is("::"))
 }
 
 /// Whether a note names things that exist, such as similar methods, and not the thing that is missing.

@@ -1,5 +1,6 @@
 //! Works out which types and traits in the file must be kept before an impl can apply.
 
+use super::kept::Granularity;
 use super::names::{Namespace, Resolution, ScopeId};
 use super::rules::{Fact, Requirement};
 use super::scan::Scanner;
@@ -8,8 +9,8 @@ use crate::syntax::{ImplHeader, ItemKind, Path};
 use std::collections::HashMap;
 
 /// Finds the requirements of impls. It remembers each type alias that it has looked through.
-#[derive(Default)]
 pub struct ImplRequirements<'a> {
+    granularity: Granularity,
     aliases: HashMap<NodeId, NamedTypes<'a>>,
 }
 
@@ -24,6 +25,10 @@ struct NamedTypes<'a> {
 }
 
 impl<'a> ImplRequirements<'a> {
+    pub fn new(granularity: Granularity) -> Self {
+        Self { granularity, aliases: HashMap::new() }
+    }
+
     /// The requirements of the impl with this header. For an impl inside a macro, `arguments` are
     /// the paths that its metavariables may stand for.
     pub fn of_header(
@@ -33,7 +38,10 @@ impl<'a> ImplRequirements<'a> {
         header: &ImplHeader<'a>,
         arguments: &[Path<'a>],
     ) -> Vec<Requirement<'a>> {
-        let in_header = self.of_paths(scanner, scope, &header.named_types());
+        // `Type::new()` finds a method of `impl Type<Marker>`, and never names the marker.
+        let paths =
+            if header.is_trait_impl() { self.required_types(header) } else { header.outer_types() };
+        let in_header = self.of_paths(scanner, scope, &paths);
         if !in_header.certain.is_empty() {
             return in_header.certain;
         }
@@ -44,6 +52,13 @@ impl<'a> ImplRequirements<'a> {
         any_of.extend(in_arguments.possible);
         any_of.extend(in_arguments.certain.concat());
         if any_of.is_empty() { Vec::new() } else { vec![any_of] }
+    }
+
+    fn required_types(&self, header: &ImplHeader<'a>) -> Vec<Path<'a>> {
+        match self.granularity {
+            Granularity::Items => header.named_types(),
+            Granularity::InferredImpls | Granularity::Crates => header.outer_types(),
+        }
     }
 
     fn of_paths(
@@ -106,7 +121,7 @@ impl<'a> ImplRequirements<'a> {
         // This entry ends the recursion if the alias seems to name itself, as it can through a glob.
         self.aliases.insert(alias, NamedTypes::default());
         let tree = scanner.tree;
-        let paths = ImplHeader::of(tree.item(alias)).named_types();
+        let paths = self.required_types(&ImplHeader::of(tree.item(alias)));
         let mut types = self.of_paths(scanner, tree.parent(alias), &paths);
         // Without this, the lists would double with each alias of the form `type B = (A, A);`.
         types.certain.sort();

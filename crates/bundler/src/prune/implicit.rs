@@ -2,6 +2,7 @@
 //! the members of traits and impls, and items for the linker.
 
 use super::impl_requirements::ImplRequirements;
+use super::kept::Granularity;
 use super::names::ScopeId;
 use super::references::Usage;
 use super::rules::{Fact, KeepRules, Requirement};
@@ -10,7 +11,7 @@ use super::tree::{NodeId, ROOT};
 use crate::syntax::{ImplHeader, Item, ItemKind, Path, Token, TokenRange, non_local_impls};
 
 /// The rules for all libraries in the scanner's tree.
-pub fn keep_rules<'a>(scanner: &mut Scanner<'a>) -> KeepRules<'a> {
+pub fn keep_rules<'a>(scanner: &mut Scanner<'a>, granularity: Granularity) -> KeepRules<'a> {
     let tree = scanner.tree;
     let mut writer = RuleWriter {
         scanner,
@@ -18,7 +19,7 @@ pub fn keep_rules<'a>(scanner: &mut Scanner<'a>) -> KeepRules<'a> {
             .crate_roots
             .values()
             .any(|&root| tree.nested_crate(root).is_proc_macro),
-        impl_requirements: ImplRequirements::default(),
+        impl_requirements: ImplRequirements::new(granularity),
         rules: KeepRules::default(),
     };
     for node in tree.library_ids() {

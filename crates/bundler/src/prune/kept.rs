@@ -5,6 +5,18 @@ use crate::resolve::CrateId;
 use crate::syntax::Token;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// How much of a library is kept when the solution reaches some of it. Each keeps more than the one
+/// before, and is for a file that does not compile with that one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Granularity {
+    /// Only the items that are reached.
+    Items,
+    /// Also an impl such as `Trait<Marker> for u8`, where only inference may lead to `Marker`.
+    InferredImpls,
+    /// The whole crate.
+    Crates,
+}
+
 /// What stays in the file, and what that code needs in order to compile.
 pub struct Kept<'a> {
     /// Whether each node stays.

@@ -24,9 +24,9 @@ mod tree;
 
 pub use cut::{keep_only, removals};
 pub use generated::bind_generated_names;
-pub use kept::ProcMacroReference;
+pub use kept::{Granularity, ProcMacroReference};
 pub use names::{Namespace, Resolution};
-pub use reach::{Granularity, find_kept};
+pub use reach::find_kept;
 pub use scan::Scanner;
 pub use tree::{ItemTree, NodeId};
 
@@ -36,8 +36,8 @@ use crate::syntax::Tokens;
 use anyhow::Result;
 
 /// All the steps at once, for a file that has no procedural macro left to expand.
-pub fn prune(nesting: &Nesting, file: &Source) -> Result<Source> {
+pub fn prune(nesting: &Nesting, file: &Source, granularity: Granularity) -> Result<Source> {
     let tokens = Tokens::of(file)?;
     let tree = ItemTree::new(&tokens, nesting)?;
-    keep_only(&find_kept(&tree, Granularity::Items), &tree, file)
+    keep_only(&find_kept(&tree, granularity), &tree, file)
 }

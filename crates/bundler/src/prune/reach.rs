@@ -1,7 +1,7 @@
 //! Follows references from the solution until no more code is reached.
 
 use super::generated::bind_generated_names;
-use super::kept::{ImportSite, Kept, ProcMacroReference};
+use super::kept::{Granularity, ImportSite, Kept, ProcMacroReference};
 use super::names::{AnswerId, Namespace, Resolution, ScopeId};
 use super::references::{Reference, Usage};
 use super::rules::{Fact, KeepRules};
@@ -12,15 +12,6 @@ use super::{implicit, traits};
 use crate::syntax::{Import, ItemKind, Path, Token};
 use std::collections::HashSet;
 
-/// How much of a library is kept when the solution reaches some of it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Granularity {
-    /// Only the items that are reached.
-    Items,
-    /// The whole crate.
-    Crates,
-}
-
 /// Finds the solution's nodes, and every library node that they lead to.
 pub fn find_kept<'a>(tree: &'a ItemTree<'a>, granularity: Granularity) -> Kept<'a> {
     let mut scanner = Scanner::new(tree);
@@ -28,7 +19,7 @@ pub fn find_kept<'a>(tree: &'a ItemTree<'a>, granularity: Granularity) -> Kept<'
     let mut search = Search {
         tree,
         granularity,
-        rules: implicit::keep_rules(&mut scanner),
+        rules: implicit::keep_rules(&mut scanner, granularity),
         trait_names: traits::names_by_method(&mut scanner, &generated_traits),
         scanner,
         kept: Kept::nothing(tree),

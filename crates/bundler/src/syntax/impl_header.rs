@@ -80,11 +80,17 @@ impl<'a> ImplHeader<'a> {
         types
     }
 
+    /// The trait and `Self` alone. Code can leave their generic arguments to inference.
+    pub fn outer_types(&self) -> Vec<Path<'a>> {
+        self.trait_path().into_iter().chain(self.self_type()).collect()
+    }
+
     fn start_of_self_type(&self) -> Option<Token<'a>> {
         let start = self.position_of_for().map_or(0, |position| position + 1);
-        let is_reference =
-            |token: &Token| token.is_any(&["&", "mut"]) || token.kind() == TokenKind::Lifetime;
-        self.tokens[start..].iter().copied().find(|token| !is_reference(token))
+        let is_prefix = |token: &Token| {
+            token.is_any(&["=", "&", "mut", "dyn"]) || token.kind() == TokenKind::Lifetime
+        };
+        self.tokens[start..].iter().copied().find(|token| !is_prefix(token))
     }
 
     /// The path that starts at `token`, if it names a type or a trait that is not a parameter.

@@ -1,5 +1,6 @@
 //! A bundle prints what cargo's own build prints.
 
+use crate::package::Package;
 use crate::{assert_contents, bundle_like_cargo};
 
 /// Defines a test for each package, which checks the output and the contents of its bundle.
@@ -13,7 +14,7 @@ macro_rules! behave_like_cargo {
     )*};
 }
 
-/// The same, and again with a limit that takes every pass and then squeezing to meet.
+/// The same, and again with a limit that takes squeezing, and with one that takes every pass too.
 macro_rules! behave_like_cargo_when_squeezed {
     ($($test:ident: $name:literal,)*) => {$(
         #[test]
@@ -21,10 +22,24 @@ macro_rules! behave_like_cargo_when_squeezed {
             let (package, sections) = package!($name);
             let file = bundle_like_cargo(&package, &[]);
             assert_contents(&file, &sections);
-            let squeezed = bundle_like_cargo(&package, &["--max-bytes", &(file.len() - 1).to_string()]);
-            assert!(squeezed.len() < file.len());
+            check_smaller_bundles(&package, &file);
         }
     )*};
+}
+
+/// `file` is the package's bundle, whose program is known to be right.
+fn check_smaller_bundles(package: &Package, file: &str) {
+    let expected = package.output_of_program("");
+    let bundle_below = |file: &str| {
+        package.bundle(&[&format!("--max-bytes={}", file.len() - 1), "--compile-to=program"])
+    };
+    let squeezed = bundle_below(file).unwrap();
+    assert_eq!(package.output_of_program(""), expected, "{squeezed}");
+    match bundle_below(&squeezed) {
+        Ok(smallest) => assert_eq!(package.output_of_program(""), expected, "{smallest}"),
+        // The program may use all that is left.
+        Err(message) => assert!(message.starts_with("error: the file is "), "{message}"),
+    }
 }
 
 behave_like_cargo! {
@@ -34,6 +49,7 @@ behave_like_cargo! {
     editions: "editions",
     facade: "facade",
     impl_in_method: "impl-in-method",
+    inferred: "inferred",
     leading_colons: "leading-colons" in SharedLibraries,
     macro_named_as_std: "macro-named-as-std",
     macro_redefined: "macro-redefined",
@@ -81,14 +97,17 @@ fn features_of_other_workspace_members_do_not_leak_in() {
 }
 
 #[test]
-fn what_only_inference_reaches_is_inlined_whole_with_a_note() {
+fn what_no_name_reaches_is_inlined_whole_with_a_note_and_the_lints_still_cut() {
     let (package, _) = package!("unnamed");
-    let library = "pub struct Marker; pub trait Shout<M> {} impl Shout<Marker> for u8 {}
-        pub fn shout<M>(_: impl Shout<M>) { print!(\"heard\") }";
+    let library = "pub mod parts { pub fn shout() { print!(\"heard\") } pub fn unreached() {} }
+        macro_rules! alias { ($name:ident) => { pub use self::parts as $name; }; }
+        alias!(loud);";
     package.write("quiet/src/lib.rs", library);
-    package.write("src/main.rs", "fn main() { quiet::shout(1_u8) }");
-    assert!(package.bundle(&["--compile-to=program"]).unwrap_err().starts_with("note: "));
+    package.write("src/main.rs", "fn main() { quiet::loud::shout() }");
+    let (file, messages) = package.try_bundle(&["--compile-to=program"]);
+    assert!(messages.starts_with("note: ") && messages.lines().count() == 1, "{messages}");
     assert_eq!(package.output_of_program(""), "heard");
+    assert!(!file.unwrap().contains("unreached"));
 }
 
 #[test]

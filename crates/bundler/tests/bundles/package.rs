@@ -95,14 +95,13 @@ impl Package {
         self.run("sh", &["-c", &format!("echo \"$0\" | {command_line}"), input])
     }
 
-    /// The file if there is one, and the messages without the note that announces the slow pass.
+    /// The file if there is one, and the messages.
     pub fn try_bundle(&self, flags: &[&str]) -> (Option<String>, String) {
         let output = self.run(env!("CARGO_BIN_EXE_bundle-solution"), &[&["."], flags].concat());
         let stdout = String::from_utf8(output.stdout).unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.success() || stdout.is_empty());
-        let messages = stderr.split_inclusive('\n').filter(|line| !line.contains("asking rustc"));
-        (output.status.success().then_some(stdout), messages.collect())
+        (output.status.success().then_some(stdout), stderr)
     }
 
     /// The file, or the message that refuses it.

@@ -19,7 +19,7 @@ struct Solution {
     /// The lines above `main`.
     top: &'static str,
     body: &'static [&'static str],
-    /// `None` where no size is promised.
+    /// `None` where the file need not fit.
     at_most: Option<usize>,
 }
 
@@ -38,7 +38,7 @@ const AC_LIBRARY: Solution = Solution {
         "let number = Mint::new(a[1]).pow(5) * 3 + Mint::new(1) / 2;",
         r#"sets.merge(0, 1); println!("{} {} {number}", sets.same(0, 1), tree.prod(0..2));"#,
     ],
-    at_most: Some(32 << 10),
+    at_most: Some(CODEFORCES),
 };
 
 const FASTRAND: Solution = Solution {
@@ -63,13 +63,13 @@ const USUAL_SOLUTIONS: [Solution; 12] = [
         title: "use num::* and abs",
         top: "use num::*;",
         body: &[r#"println!("{}", abs(a[1]));"#],
-        at_most: Some(16 << 10),
+        at_most: Some(CODEFORCES),
     },
     Solution {
         title: "num's gcd and lcm",
         top: "use num::integer::{gcd, lcm};",
         body: &[r#"println!("{} {}", gcd(a[0], a[1]), lcm(a[0], a[2]));"#],
-        at_most: Some(16 << 10),
+        at_most: Some(CODEFORCES),
     },
     Solution {
         title: "num's Integer, Signed and Roots",
@@ -84,7 +84,7 @@ const USUAL_SOLUTIONS: [Solution; 12] = [
             "let mut b: Vec<_> = a.iter().map(|&x| OrderedFloat(x as f64)).collect();",
             r#"b.sort(); println!("{}", b[0] + b[1]);"#,
         ],
-        at_most: Some(32 << 10),
+        at_most: Some(CODEFORCES),
     },
     AC_LIBRARY,
     FASTRAND,
@@ -95,7 +95,7 @@ const USUAL_SOLUTIONS: [Solution; 12] = [
             "let mut sets = UnionFind::<usize>::new(n);",
             r#"sets.union(0, 1); println!("{} {} {}", sets.equiv(0, 1), sets.find(2), a[0]);"#,
         ],
-        at_most: Some(32 << 10),
+        at_most: Some(CODEFORCES),
     },
     Solution {
         title: "petgraph's toposort",
@@ -146,7 +146,7 @@ fn check_size(package: &Package, solution: &Solution) -> String {
             let is_squeezed = !file.contains('\t');
             let size =
                 format!("{} bytes{}", file.len(), if is_squeezed { ", squeezed" } else { "" });
-            let fits = at_most.is_none_or(|limit| file.len() <= limit && !is_squeezed);
+            let fits = at_most.is_none_or(|limit| file.len() <= limit);
             assert!(fits, "{title}: {size}");
             size
         }
