@@ -1,20 +1,19 @@
 # These reach the recipes through the environment, where neither make nor the shell expands them.
 override P := $(value P)
 override CLIPBOARD := $(value CLIPBOARD)
-export P CLIPBOARD
+override OPEN := $(value OPEN)
+export P CLIPBOARD OPEN
 # Shells export these names for other ends, so they count only on the command line.
-site =
-ifeq ($(origin SITE),command line)
-override SITE := $(value SITE)
-export SITE
-site = $${SITE:+--site="$$SITE"}
-endif
-force =
-ifeq ($(origin FORCE),command line)
-override FORCE := $(value FORCE)
-export FORCE
-force = $(if $(filter 1,$(FORCE)),--force)
-endif
+is_given = $(and $(filter command,$(origin $1)),$(value $1))
+define export_unexpanded
+override $1 := $$(value $1)
+export $1
+endef
+site := $(if $(call is_given,SITE),--site="$$SITE")
+bin := $(if $(call is_given,BIN),--solution="$$BIN")
+case := $(if $(call is_given,CASE),--case="$$CASE")
+force := $(if $(filter 1,$(call is_given,FORCE)),--force)
+$(foreach name,SITE BIN CASE FORCE,$(if $(call is_given,$(name)),$(eval $(call export_unexpanded,$(name)))))
 MAKEFLAGS += --no-print-directory
 
 problem_if_any = $${P:+"$$P"}
@@ -23,45 +22,61 @@ locked = $(if $(LOCKED),--locked)
 # These are tested in the profile that the scripts use, so that they are compiled only once.
 tools = judge judge-bugs judge-files judge-project judge-runner judge-shrinker bundler jury
 
-.PHONY: help watch copy run test stress bundle new checker interactor import check bench
+.PHONY: help watch copy run test case accept stress bundle new checker interactor import check bench
 .SILENT:
 
 help:
 	echo 'make watch             import problems, and judge and bundle one at each save'
-	echo 'make copy [P=name]     bundle a problem, and put its file on the clipboard; FORCE=1 even if it fails'
+	echo 'make copy [P=name]     put the verified file on the clipboard; FORCE=1 even if it fails'
 	echo 'make run [P=name]      build a solution and run it on stdin'
-	echo 'make test [P=name]     judge solutions on testdata/'
+	echo 'make test [P=name]     judge solutions on testdata/; CASE=sample-2 shows all of one case'
+	echo 'make case [P=name]     save stdin as the next own-N.in, and show the output'
+	echo 'make accept CASE=own-1 save the output as the expected one'
 	echo 'make stress [P=name]   look for the smallest input that fails, then try the largest'
 	echo 'make bundle [P=name]   write and verify target/submissions/<name>.rs'
 	echo 'make new P=name        start a problem from template/; SITE=atcoder adds what that site needs'
 	echo 'make checker [P=name]  start a checker, for a problem with several right answers'
 	echo 'make interactor [P=…]  start an interactor, for an interactive problem'
 	echo 'make import            start problems from the Competitive Companion extension'
-	echo 'make check             format, lints, every test, make test and make bundle'
+	echo 'make check             for whoever changes the tools: format, lints and every test'
 	echo 'make bench             print the figures in docs/performance.md'
 	echo
-	echo 'Without P, test and bundle take all problems, and the others the one that was saved last.'
-	echo 'P may come from the environment. DEBUG=1 turns overflow checks on. ARGS= passes flags:'
-	echo 'to the solution in run, to the bundler in bundle and copy, and otherwise to the judge.'
-	echo 'CLIPBOARD=CMD names the command that copy gives the file to.'
+	echo 'Without P, a command takes the problem that was saved last; plain test and bundle take all.'
+	echo 'BIN=name       takes src/bin/name.rs in place of the main solution'
+	echo 'DEBUG=1        turns overflow checks on'
+	echo 'ARGS=…         goes to the solution in run, to the bundler in bundle and copy, else to the judge'
+	echo 'OPEN=CMD       opens each new solution, as in OPEN="code -r"'
+	echo 'CLIPBOARD=CMD  names the command that copy gives the file to'
+	echo 'P, OPEN and CLIPBOARD may come from the environment.'
 
 watch:
 	exec scripts/judge watch $(debug) $(ARGS)
 
 copy:
-	exec scripts/judge copy $(force) -- "$$P" $(ARGS)
+	exec scripts/judge copy $(force) $(bin) -- "$$P" $(ARGS)
 
 run:
+ifdef bin
+	exec scripts/judge run $(debug) $(bin) $(problem_if_any) -- $(ARGS)
+else
 	exec scripts/run "$$P" '$(debug)' $(ARGS)
+endif
 
 test:
-	exec scripts/judge test $(debug) $(problem_if_any) $(ARGS)
+	exec scripts/judge test $(debug) $(bin) $(case) $(problem_if_any) $(ARGS)
+
+case:
+	exec scripts/judge case $(debug) $(bin) $(problem_if_any) $(ARGS)
+
+accept:
+	$(if $(case),,$(error name the case, as in make accept CASE=own-1))
+	exec scripts/judge accept $(debug) $(bin) $(case) $(problem_if_any) $(ARGS)
 
 stress:
-	exec scripts/judge stress $(debug) $(problem_if_any) $(ARGS)
+	exec scripts/judge stress $(debug) $(bin) $(problem_if_any) $(ARGS)
 
 bundle:
-	exec scripts/submissions "$$P" $(ARGS)
+	exec scripts/judge bundle $(bin) -- "$$P" $(ARGS)
 
 new:
 	exec scripts/judge new $(site) $(ARGS) -- "$${P:?name the problem, as in make new P=cf1999a}"

@@ -1,67 +1,149 @@
 //! Judges one solution on one folder of cases, and reports each outcome.
 
-use crate::programs::Programs;
-use crate::report::{Report, words};
+use crate::programs::{Programs, judge_command};
+use crate::report::{Detail, KeptFiles, Report, Section, Subject, Tally, words};
+use crate::scores::Scoreboard;
 use crate::settings::{Metadata, Settings};
-use anyhow::Result;
-use judge_files::shell_path;
-use judge_project::{BuildFailure, Problem};
-use judge_runner::{Cause, CommandLine, Outcome, Rules, cases, judge_in_order, signals};
+use anyhow::{Result, bail};
+use judge_files::{shell_path, shell_word};
+use judge_project::{BuildFailure, Problem, nearest_names};
+use judge_runner::cases::{self, Found};
+use judge_runner::{Case, Cause, CommandLine, Outcome, Rules, judge_in_order, signals};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A folder of cases, and how a solution is to be judged on it.
 pub struct TestSuite {
-    /// The name that the report gives it.
+    /// The problem's name, or else the folder's.
     pub name: String,
+    /// The name that the report gives the solution.
+    pub label: String,
     pub folder: PathBuf,
+    /// The one case or subfolder that is judged, if not all are.
+    pub only: Option<String>,
     /// An error here becomes the verdict ERR, so that other problems are still judged.
     pub rules: Result<Rules>,
     /// How many cases run at once. The default is the number of cores.
     pub jobs: Option<NonZeroUsize>,
+    /// Where outputs are kept.
+    pub outputs_folder: PathBuf,
+    /// The crate that keeps the best scores, if this run is to count for them.
+    pub crate_folder: Option<PathBuf>,
+    /// This command, with `-d`, judges the solution on another folder.
+    pub test_command: String,
 }
 
 impl TestSuite {
     pub fn of(problem: &Problem, programs: &Programs, flags: &Settings) -> Self {
+        let mut test_command = format!(
+            "{} test {}",
+            judge_command(Some(problem.workspace)),
+            shell_word(&problem.name)
+        );
+        if let Some(name) = &problem.second_solution {
+            test_command += &format!(" --bin {}", shell_word(name));
+        }
         Self {
             name: problem.name.clone(),
+            label: problem.label(),
             folder: problem.testdata(),
+            only: None,
             rules: programs.rules(problem, flags),
             jobs: Metadata::of(problem).ok().and_then(|metadata| metadata.jobs),
+            outputs_folder: problem.outputs_folder(),
+            crate_folder: Some(problem.folder.clone()),
+            test_command,
         }
     }
 
+    /// Returns how the solution has fared.
     pub fn judge(
         self,
         solution: Result<CommandLine, BuildFailure>,
         report: &mut Report,
-    ) -> Result<()> {
-        signals::defer_interruptions();
-        let cases = cases::find(&self.folder)?;
-        report.start_problem(&self.name, &cases);
-        if let Some(warning) = words::near_misses(&self.folder, &cases::near_misses(&self.folder)) {
-            report.warn(&warning);
+    ) -> Result<Tally> {
+        let goal = self.rules.as_ref().ok().and_then(|rules| rules.goal);
+        let mut subject = Subject {
+            problem: self.name.clone(),
+            label: self.label.clone(),
+            files: KeptFiles::new(self.outputs_folder.clone()),
+            scoreboard: None,
+        };
+        let prepared = cases::find(&self.folder, goal.is_some()).and_then(|found| {
+            let crate_folder = self.crate_folder.as_deref();
+            subject.scoreboard =
+                goal.map(|goal| Scoreboard::new(goal, crate_folder)).transpose()?;
+            Ok(found)
+        });
+        let (mut found, rules) = match prepared {
+            Ok(found) => (found, self.rules),
+            Err(error) => (Found::default(), Err(error)),
+        };
+        match &self.only {
+            Some(name) if rules.is_ok() => {
+                found.cases = select(found.cases, name, &self.folder)?;
+                if found.cases.iter().all(|case| case.name == *name) {
+                    report.detail = Detail::Whole;
+                }
+            }
+            _ => {
+                for warning in words::not_judged(&self.folder, &found, &self.test_command) {
+                    report.warn(&warning);
+                }
+            }
         }
-        let obstacle = match (solution, self.rules) {
+        let cases = &found.cases;
+        let obstacle = match (solution, rules) {
             (Err(BuildFailure::CompileError(message)), _) => Cause::CompileError(message),
-            (Err(BuildFailure::CannotLoad(message)), _) => Cause::Error(message),
+            (Err(BuildFailure::CannotLoad(message) | BuildFailure::CannotStart(message)), _) => {
+                Cause::Error(message)
+            }
             (_, Err(error)) => Cause::Error(format!("{error:#}")),
             (_, Ok(rules)) if cases.is_empty() => {
-                let answer = if rules.interactor.is_some() { "" } else { " and NAME.out" };
-                let folder = shell_path(&self.folder);
-                Cause::Error(format!("no cases: add NAME.in{answer} to {folder}"))
+                Cause::Error(words::no_cases(&self.folder, &found, &rules))
             }
             (Ok(solution), Ok(rules)) => {
                 if let Some(warning) = words::doubtful_tolerance(&rules) {
                     report.warn(&warning);
                 }
-                let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok());
-                let jobs = jobs.map_or(1, usize::from);
-                return judge_in_order(&solution, &cases, &rules, jobs, &mut |case, outcome| {
-                    report.case(case, &solution, &rules, &outcome)
-                });
+                let section = Section::start(report, subject, cases);
+                return run_cases(&solution, cases, &rules, self.jobs, section);
             }
         };
-        report.whole_problem(&cases, &Outcome::new(obstacle))
+        Section::start(report, subject, cases).fail_as_a_whole(cases, &Outcome::new(obstacle))
     }
+}
+
+fn run_cases(
+    solution: &CommandLine,
+    cases: &[Case],
+    rules: &Rules,
+    jobs: Option<NonZeroUsize>,
+    mut section: Section,
+) -> Result<Tally> {
+    signals::defer_interruptions();
+    let jobs = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    let result = judge_in_order(solution, cases, rules, jobs, &mut |case, outcome| {
+        section.case(case, solution, rules, &outcome)
+    });
+    // The scores of a run that is interrupted still count.
+    let tally = section.finish();
+    result.and(tally)
+}
+
+/// Returns the case with this `name`, or else those in the subfolder with it.
+pub fn select(mut cases: Vec<Case>, name: &str, folder: &Path) -> Result<Vec<Case>> {
+    if let Some(index) = cases.iter().position(|case| case.name == name) {
+        return Ok(vec![cases.swap_remove(index)]);
+    }
+    let prefix = format!("{}/", name.trim_end_matches('/'));
+    if cases.iter().any(|case| case.name.starts_with(&prefix)) {
+        cases.retain(|case| case.name.starts_with(&prefix));
+        return Ok(cases);
+    }
+    let hint = match nearest_names(name, cases.iter().map(|case| case.name.as_str())) {
+        names if names.is_empty() => "it has none".into(),
+        names => format!("the nearest are: {names}"),
+    };
+    bail!("{} has no case `{name}`; {hint}", shell_path(folder))
 }

@@ -36,11 +36,34 @@ pub fn named_or_saved_last<'a>(
     announce(Problem::by_last_save(workspace).next())
 }
 
-/// Returns and announces the problem that was saved last, of those that are more than the template.
-/// A click on the next problem then does not change which solution is meant.
-pub fn solution_saved_last(workspace: &Workspace) -> Result<Problem<'_>> {
-    let written = Problem::by_last_save(workspace).find(|problem| !is_solution_untouched(problem));
-    announce(written.or_else(|| Problem::by_last_save(workspace).next()))
+/// Returns the solution to test or submit. With no `name`, its problem is the one that was saved
+/// last of those that are more than the template, so a click on the next problem changes nothing.
+pub fn solution<'a>(
+    workspace: &'a Workspace,
+    name: Option<&str>,
+    second: Option<&str>,
+) -> Result<Problem<'a>> {
+    let problem = match name {
+        Some(name) => Problem::named(workspace, name)?,
+        None => {
+            let written =
+                Problem::by_last_save(workspace).find(|problem| !is_solution_untouched(problem));
+            announce(written.or_else(|| Problem::by_last_save(workspace).next()))?
+        }
+    };
+    problem.with_solution(second)
+}
+
+/// Returns the solution to run or stress-test, which may be one that has just been clicked.
+pub fn to_work_on<'a>(
+    workspace: &'a Workspace,
+    name: Option<&str>,
+    second: Option<&str>,
+) -> Result<Problem<'a>> {
+    match second {
+        Some(_) => solution(workspace, name, second),
+        None => named_or_saved_last(workspace, name),
+    }
 }
 
 fn announce(saved_last: Option<Problem>) -> Result<Problem> {

@@ -3,11 +3,13 @@
 use crate::dependencies;
 use crate::problems::example_referees;
 use crate::settings::{Metadata, Settings};
+use crate::source_files::SourceFiles;
 use crate::terminal::{Progress, visible};
 use anyhow::Result;
-use judge_files::shell_path;
-use judge_project::{Build, BuildFailure, BuildRequest, Problem, Profile};
+use judge_files::{shell_path, shell_word};
+use judge_project::{Build, BuildFailure, BuildRequest, Problem, Profile, Workspace};
 use judge_runner::{CommandLine, Rules};
+use std::path::PathBuf;
 
 const WARNINGS_SHOWN: usize = 3;
 
@@ -84,7 +86,7 @@ impl Programs {
                 *command = Some(example.in_folder(&problem.folder));
             }
         }
-        metadata.to_rules(flags)
+        SourceFiles::of(problem).with_runnable_referees(metadata.to_rules(flags)?)
     }
 }
 
@@ -95,13 +97,38 @@ fn build_with_progress(requests: &[BuildRequest], profile: Profile) -> Result<Bu
 
 /// Returns what the user would type to rebuild the solution and run it on stdin.
 fn run_command(problem: &Problem, profile: Profile) -> String {
-    let root = &problem.workspace.root;
-    let name = &problem.name;
     let is_checked = profile == Profile::Checked;
-    if !root.join("Makefile").exists() {
-        return format!("judge run {name}{}", if is_checked { " --debug" } else { "" });
+    if problem.workspace.root.join("Makefile").exists() {
+        return make_command(problem, "run") + if is_checked { " DEBUG=1" } else { "" };
     }
+    let second =
+        problem.second_solution.as_ref().map(|name| format!(" --bin {}", shell_word(name)));
+    let debug = if is_checked { " --debug" } else { "" };
+    format!("judge run {}{}{debug}", problem.name, second.unwrap_or_default())
+}
+
+/// Returns what the user would type in the current folder to make `target` for this solution.
+pub fn make_command(problem: &Problem, target: &str) -> String {
+    let root = &problem.workspace.root;
     let is_in_root = std::env::current_dir().is_ok_and(|folder| folder == *root);
     let folder = if is_in_root { String::new() } else { format!(" -sC {}", shell_path(root)) };
-    format!("make{folder} run P={name}{}", if is_checked { " DEBUG=1" } else { "" })
+    let second = problem.second_solution.as_ref().map(|name| format!(" BIN={}", shell_word(name)));
+    format!("make{folder} {target} P={}{}", shell_word(&problem.name), second.unwrap_or_default())
+}
+
+/// Returns what the user would type to start the judge.
+pub fn judge_command(workspace: Option<&Workspace>) -> String {
+    match workspace.map(|workspace| workspace.root.join("scripts/judge")) {
+        Some(script) if script.exists() => shell_path(&script),
+        _ => "judge".into(),
+    }
+}
+
+/// Returns the target folder, also for a run outside any workspace.
+pub fn target_folder(workspace: Option<&Workspace>) -> Result<PathBuf> {
+    if let Some(workspace) = workspace {
+        return Ok(workspace.target.clone());
+    }
+    let target = std::env::var_os("CARGO_TARGET_DIR").filter(|target| !target.is_empty());
+    Ok(std::path::absolute(target.unwrap_or("target".into()))?)
 }

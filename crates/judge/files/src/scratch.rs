@@ -5,6 +5,7 @@ use crate::write::remove;
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -13,7 +14,8 @@ use tempfile::TempDir;
 /// A folder that is removed when it is dropped, or by the next run if this one is killed.
 ///
 /// Its owner holds a lock on it, which the system releases however the process ends. A folder
-/// with the same prefix and no lock is therefore abandoned.
+/// with the same prefix and no lock is therefore abandoned. Its name ends in a random number and
+/// that number's checksum, so that no folder of the user's is taken for one.
 pub struct ScratchFolder {
     folder: TempDir,
     _lock: File,
@@ -43,11 +45,11 @@ impl ScratchFolder {
         self.folder.path()
     }
 
-    /// Lists the folders in `parent` that start with `prefix`, whichever run they belong to.
+    /// Lists the scratch folders in `parent` with this `prefix`, whichever run they belong to.
     pub fn list(parent: &Path, prefix: &str) -> Vec<PathBuf> {
         let mut folders = Vec::new();
         for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(prefix)
+            if is_scratch_name(&entry.file_name().to_string_lossy(), prefix)
                 && entry.file_type().is_ok_and(|kind| kind.is_dir())
             {
                 folders.push(entry.path());
@@ -56,7 +58,7 @@ impl ScratchFolder {
         folders
     }
 
-    /// Removes the folders in `parent` that start with `prefix`, and that no run has locked.
+    /// Removes the scratch folders in `parent` with this `prefix` that no run has locked.
     pub fn remove_abandoned(parent: &Path, prefix: &str) {
         for folder in Self::list(parent, prefix) {
             if let Ok(handle) = File::open(&folder)
@@ -69,7 +71,8 @@ impl ScratchFolder {
 
     fn create(parent: &Path, prefix: &str) -> io::Result<Self> {
         loop {
-            let folder = tempfile::Builder::new().prefix(prefix).tempdir_in(parent)?;
+            let name = scratch_name(prefix, RandomState::new().hash_one(()));
+            let folder = tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir_in(parent)?;
             // Until the folder is locked, another run may take it for abandoned and remove it.
             match File::open(&folder).and_then(|handle| handle.lock().map(|()| handle)) {
                 Ok(lock) if folder.path().exists() => return Ok(Self { folder, _lock: lock }),
@@ -78,6 +81,17 @@ impl ScratchFolder {
             }
         }
     }
+}
+
+fn scratch_name(prefix: &str, number: u64) -> String {
+    let checksum = (!number).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+    format!("{prefix}{number:x}-{checksum:08x}")
+}
+
+fn is_scratch_name(name: &str, prefix: &str) -> bool {
+    let digits = name.strip_prefix(prefix).and_then(|rest| rest.split('-').next());
+    let number = digits.and_then(|digits| u64::from_str_radix(digits, 16).ok());
+    number.is_some_and(|number| name == scratch_name(prefix, number))
 }
 
 /// Writes a file in a folder from [`ScratchFolder::temporary`], in place of any earlier one.

@@ -34,7 +34,7 @@ mod snapshot;
 mod solutions;
 mod workspace;
 
-pub use build::{Build, BuildFailure, BuildRequest, BuildRoot, MissingCrate, Profile};
+pub use build::{Build, BuildFailure, BuildRequest, BuildRoot, CProgram, MissingCrate, Profile};
 pub use digest::digest;
 pub use lookup::{NO_PROBLEMS, nearest_names};
 pub use manifest::{Manifest, Target, read_toml};

@@ -8,6 +8,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+/// These cover every layout of cases that the runner reads. Some have files with no extension.
+const CASE_EXTENSIONS: [&str; 6] = ["in", "out", "ans", "txt", "a", ""];
 /// What stands before the name of a file that Rust code takes in, with whitespace removed.
 const INCLUSIONS: [&str; 4] = ["#[path=", "include!(", "include_str!(", "include_bytes!("];
 
@@ -64,7 +66,7 @@ impl Snapshot {
     pub fn of(set: &FileSet) -> Self {
         let mut snapshot = Self::default();
         match set {
-            FileSet::Cases(folder) => snapshot.add_folder(folder, &["in", "out", "ans"]),
+            FileSet::Cases(folder) => snapshot.add_folder(folder, &CASE_EXTENSIONS),
             FileSet::File(path) => snapshot.add_file(path),
             FileSet::Crate(folder) => {
                 snapshot.add_folder(folder, &["rs"]);
@@ -139,7 +141,8 @@ impl Snapshot {
         }
         self.folders.insert(folder.clone());
         for name in entries.flatten().map(|entry| entry.file_name()) {
-            if name.as_encoded_bytes().starts_with(b".") || name == "target" {
+            let bytes = name.as_encoded_bytes();
+            if bytes.starts_with(b".") || bytes.ends_with(b"~") || name == "target" {
                 continue;
             }
             let path = folder.join(name);

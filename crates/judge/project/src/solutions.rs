@@ -63,6 +63,12 @@ impl Problem<'_> {
         }
     }
 
+    /// Returns the folder in which the chosen solution's outputs are kept.
+    pub fn outputs_folder(&self) -> PathBuf {
+        // Cargo has not yet checked the name, so a slash in it must not lead out of the folder.
+        self.workspace.target.join("outputs").join(self.label().replace(['/', '.'], "%"))
+    }
+
     /// Returns the file that has the chosen solution's `main`.
     pub fn source(&self) -> PathBuf {
         let binaries = self.manifest().map(|manifest| manifest.binaries()).unwrap_or_default();

@@ -1,29 +1,10 @@
-//! The few bytes of an output that explain a verdict. An output itself may be too large to keep.
+//! The few bytes of two outputs that show how they differ.
 
 use crate::compare::Position;
 use std::io::{self, Read, Seek, SeekFrom};
 
-/// How many bytes are kept at each end of an output, and on each side of a difference.
-pub const EXCERPT_BYTES: usize = 4096;
-
-/// The first and the last bytes of an output. They overlap if it is short.
-#[derive(Default)]
-pub struct Ends {
-    /// The first bytes.
-    pub start: Vec<u8>,
-    /// The last bytes.
-    pub end: Vec<u8>,
-}
-
-impl Ends {
-    pub(crate) fn read(file: &mut (impl Read + Seek)) -> io::Result<Self> {
-        let size = file.seek(SeekFrom::End(0))?;
-        Ok(Self {
-            start: read_at(file, 0, EXCERPT_BYTES as u64)?,
-            end: read_at(file, size.saturating_sub(EXCERPT_BYTES as u64), EXCERPT_BYTES as u64)?,
-        })
-    }
-}
+/// How many bytes are kept on each side of a difference.
+const EXCERPT_BYTES: usize = 4096;
 
 /// The bytes around one place in an output.
 pub struct Surroundings {

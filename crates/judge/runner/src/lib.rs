@@ -9,7 +9,7 @@
 //! use judge_runner::{CommandLine, Rules, Verdict, cases, judge_case};
 //!
 //! let solution = CommandLine::parse("python3 a.py")?;
-//! for case in cases::find("tests".as_ref())? {
+//! for case in cases::find("tests".as_ref(), false)?.cases {
 //!     let outcome = judge_case(&solution, &case, &Rules::default())?;
 //!     assert_eq!(outcome.verdict(), Verdict::Accepted);
 //! }
@@ -21,6 +21,7 @@
 //! belongs here, in a function that is not generic.
 #![deny(missing_docs, unsafe_code)]
 
+mod captured;
 pub mod cases;
 pub mod compare;
 pub mod excerpt;
@@ -28,15 +29,18 @@ mod named_files;
 pub mod process;
 mod rules;
 mod schedule;
+mod score;
 pub mod signals;
 mod stopwatch;
 mod sys;
 mod verdict;
 
+pub use captured::{Captured, LOG_CAP_MIB};
 pub use cases::Case;
 pub use named_files::{FileName, NamedFiles};
 pub use process::CommandLine;
 pub use rules::{Referee, Rules};
 pub use schedule::judge_in_order;
+pub use score::{Goal, Score};
 pub use stopwatch::Stopwatch;
 pub use verdict::{Cause, Outcome, Remark, Verdict, judge_case};

@@ -3,6 +3,7 @@
 use crate::compare::Comparison;
 use crate::named_files::NamedFiles;
 use crate::process::{CommandLine, Limits};
+use crate::score::Goal;
 
 /// All that decides a verdict, apart from the solution and the case.
 #[derive(Clone)]
@@ -17,6 +18,8 @@ pub struct Rules {
     pub interactor: Option<CommandLine>,
     /// The files that the solution uses in place of stdin and stdout.
     pub files: NamedFiles,
+    /// If there is one, each accepted case has a score, and no output is compared.
+    pub goal: Option<Goal>,
 }
 
 impl Default for Rules {
@@ -27,7 +30,15 @@ impl Default for Rules {
             checker: None,
             interactor: None,
             files: NamedFiles::default(),
+            goal: None,
         }
+    }
+}
+
+impl Rules {
+    /// Returns whether there is a checker or an interactor.
+    pub fn has_referee(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some()
     }
 }
 

@@ -7,8 +7,11 @@ use crate::signals;
 use crate::verdict::{Outcome, Verdict, judge_case};
 use anyhow::Result;
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{RwLock, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, RwLock, mpsc};
+
+/// Outcomes hold open files, so only this many may wait for an earlier case to be reported.
+const MOST_WAITING_OUTCOMES: usize = 100;
 
 /// Judges up to `jobs` cases at once, and calls `report` for each in the order of `cases`.
 ///
@@ -21,28 +24,37 @@ pub fn judge_in_order(
     jobs: usize,
     report: &mut dyn FnMut(&Case, Outcome) -> Result<()>,
 ) -> Result<()> {
+    let (allowed_cases, next_cases) = mpsc::channel();
     let scheduler = &Scheduler {
         solution,
         cases,
         rules,
         jobs: jobs.min(cases.len()),
-        next_case: AtomicUsize::new(0),
+        next_cases: Mutex::new(next_cases),
         cores: RwLock::new(()),
         must_run_alone: AtomicBool::new(false),
     };
-    std::thread::scope(|scope| {
+    std::thread::scope(move |scope| {
         let (sender, receiver) = mpsc::channel();
         for sender in std::iter::repeat_n(sender, scheduler.jobs) {
             scope.spawn(move || scheduler.work(&sender));
         }
-        let mut unreported = BTreeMap::new();
-        let mut next_to_report = 0;
-        for (index, outcome) in receiver {
-            signals::check_interruption()?;
-            unreported.insert(index, outcome);
-            while let Some(outcome) = unreported.remove(&next_to_report) {
-                report(&cases[next_to_report], outcome)?;
-                next_to_report += 1;
+        let mut unstarted = 0..cases.len();
+        for index in unstarted.by_ref().take(scheduler.jobs + MOST_WAITING_OUTCOMES) {
+            allowed_cases.send(index)?;
+        }
+        let mut waiting = BTreeMap::new();
+        for (index, case) in cases.iter().enumerate() {
+            let outcome = loop {
+                match waiting.remove(&index) {
+                    Some(outcome) => break outcome,
+                    None => waiting.extend([receiver.recv()?]),
+                }
+                signals::check_interruption()?;
+            };
+            report(case, outcome)?;
+            if let Some(index) = unstarted.next() {
+                allowed_cases.send(index)?;
             }
         }
         Ok(())
@@ -55,7 +67,8 @@ struct Scheduler<'a> {
     cases: &'a [Case],
     rules: &'a Rules,
     jobs: usize,
-    next_case: AtomicUsize,
+    /// The indices of the cases that may start.
+    next_cases: Mutex<mpsc::Receiver<usize>>,
     /// Cases that run side by side hold this for reading, and a case that runs alone for writing.
     cores: RwLock<()>,
     /// The first doubtful TLE sets this, so that later cases run alone at once and not twice.
@@ -65,13 +78,15 @@ struct Scheduler<'a> {
 impl Scheduler<'_> {
     /// Judges cases until none is left, or until nobody receives their outcomes.
     fn work(&self, outcomes: &mpsc::Sender<(usize, Outcome)>) {
-        loop {
-            let index = self.next_case.fetch_add(1, Relaxed);
-            let Some(case) = self.cases.get(index) else { return };
-            if outcomes.send((index, self.judge_fairly(case))).is_err() {
+        while let Some(index) = self.next_case() {
+            if outcomes.send((index, self.judge_fairly(&self.cases[index]))).is_err() {
                 return;
             }
         }
+    }
+
+    fn next_case(&self) -> Option<usize> {
+        self.next_cases.lock().ok()?.recv().ok()
     }
 
     fn judge_fairly(&self, case: &Case) -> Outcome {

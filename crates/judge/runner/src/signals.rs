@@ -6,6 +6,9 @@
 
 use crate::sys::{self, SignalAction};
 use anyhow::{Result, ensure};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::Errno;
+use std::io::IsTerminal;
 
 /// From now on, an interrupting signal is only recorded.
 pub fn defer_interruptions() {
@@ -26,6 +29,23 @@ fn set_action(action: SignalAction) {
     if !was_ignored {
         sys::set_signal_action(libc::SIGHUP, action);
     }
+}
+
+/// From now on, closing the terminal sends the judge a hang-up. The system sends one only to the
+/// terminal's own command, and if that is make, it waits for the judge and passes nothing on.
+pub fn hang_up_with_terminal() {
+    if !std::io::stdout().is_terminal() {
+        return;
+    }
+    std::thread::spawn(|| {
+        let terminal = std::io::stdout();
+        // A hang-up is reported though no event is asked for.
+        let mut polled = [PollFd::new(&terminal, PollFlags::empty())];
+        while poll(&mut polled, None) == Err(Errno::INTR) {}
+        if polled[0].revents().contains(PollFlags::HUP) {
+            sys::raise(libc::SIGHUP);
+        }
+    });
 }
 
 /// Returns whether a deferred signal has arrived.

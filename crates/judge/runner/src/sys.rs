@@ -27,10 +27,23 @@ pub fn spawn_with_limits(
             // SAFETY: the caller keeps the descriptor open until the child has started.
             fcntl_setfd(unsafe { BorrowedFd::borrow_raw(descriptor) }, FdFlags::empty())?;
         }
-        limits.iter().try_for_each(|&(resource, value)| set_soft_limit(resource, value))
+        for &(resource, value) in &limits {
+            let result = set_soft_limit(resource, value);
+            // macOS refuses to lower the stack's limit in the child of any thread but the main one.
+            if resource != Resource::Stack {
+                result?;
+            }
+        }
+        Ok(())
     };
     // SAFETY: `prepare_child` neither allocates nor locks.
     unsafe { command.pre_exec(prepare_child) }.spawn()
+}
+
+/// Has the program of `command` write its stderr to its stdout, as `2>&1` does.
+pub fn send_stderr_to_stdout(command: &mut Command) {
+    // SAFETY: the call takes plain numbers, and neither allocates nor locks.
+    unsafe { command.pre_exec(|| check(libc::dup2(libc::STDOUT_FILENO, libc::STDERR_FILENO))) };
 }
 
 /// Sets a soft limit of this process to `value`, or as near to it as the hard limit allows.

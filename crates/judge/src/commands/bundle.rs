@@ -1,17 +1,13 @@
-//! `judge bundle`, `copy` and `print`, and what `judge watch` does at a save.
+//! `judge bundle`, `copy` and `print`.
 
 use crate::exit_status::{FAILURE, SUCCESS};
-use crate::judging::TestSuite;
 use crate::problems;
-use crate::programs::Programs;
-use crate::report::{Report, Style};
-use crate::settings::Settings;
+use crate::programs::{Programs, make_command};
 use crate::submission::{self, Claim, Clipboard, File, Request, Submission, print_warnings};
 use crate::terminal::visible;
-use crate::watch::RoundOptions;
 use anyhow::{Context, Result};
+use judge_files::shell_path;
 use judge_project::{Problem, Profile, Workspace};
-use judge_runner::signals;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -21,6 +17,9 @@ use std::path::Path;
 pub struct Arguments {
     /// An empty name is as good as none
     problem: Option<String>,
+    /// Take src/bin/NAME.rs, whose submission is a file of its own
+    #[arg(long, value_name = "NAME")]
+    solution: Option<String>,
     /// Flags for bundle-solution, which is found in PATH or named by BUNDLE_SOLUTION
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     flags: Vec<OsString>,
@@ -29,15 +28,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn bundle(self, folder: &Path) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
-        let problems = match self.name() {
-            Some(name) => vec![find_or_withdraw(&workspace, name)?],
-            None => {
-                submission::withdraw_all(&workspace)?;
-                problems::select(&workspace, &[])?.problems
-            }
+        let problems = if self.name().is_some() || self.solution.is_some() {
+            vec![self.solution_to_submit(&workspace)?]
+        } else {
+            submission::withdraw_all(&workspace)?;
+            problems::select(&workspace, &[])?.problems
         };
-        let names: Vec<&str> = problems.iter().map(|problem| problem.name.as_str()).collect();
-        let claim = claim(&workspace, &names)?;
+        let claim = Claim::new(&workspace, &problems)?;
         let request = self.request(&workspace);
         let mut status = SUCCESS;
         for problem in &problems {
@@ -48,15 +45,18 @@ impl Arguments {
 
     pub fn copy(self, folder: &Path, force: bool) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
-        let problem = match self.name() {
-            Some(name) => find_or_withdraw(&workspace, name)?,
-            None => problems::solution_saved_last(&workspace)?,
+        let problem = self.solution_to_submit(&workspace)?;
+        let mut submission = match submission::reuse(&problem, &self.flags)? {
+            Some(submission) => submission,
+            None => submission::make_one(&problem, &self.request(&workspace))?,
         };
-        let submission = bundle_one(&problem, &self.request(&workspace))?;
+        if self.solution.is_none() {
+            submission.case_warnings.extend(other_solution_saved_later(&problem));
+        }
         let (text, caveat) = match &submission.file {
             File::Verified(text) => (text, String::new()),
-            File::Unverified { text, totals } if force => {
-                (text, format!(", NOT verified: it compiles, but has not passed ({totals})"))
+            File::Unverified { text, tally } if force => {
+                (text, format!(", NOT verified: it compiles, but has not passed ({tally})"))
             }
             _ => return Ok(conclude(&problem, &submission)),
         };
@@ -64,7 +64,7 @@ impl Arguments {
         if copied.is_ok() {
             writeln!(io::stdout(), "copied to the clipboard{caveat}")?;
         }
-        print_warnings(&submission.warnings);
+        submission.print_warnings();
         writeln!(io::stdout(), "{}", visible(where_to_submit(&problem)?))?;
         copied.context("the file was not copied")?;
         Ok(SUCCESS)
@@ -72,9 +72,9 @@ impl Arguments {
 
     pub fn print(self, folder: &Path) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
-        let problem = problems::named_or_saved_last(&workspace, self.name())?;
+        let problem = problems::to_work_on(&workspace, self.name(), self.solution.as_deref())?;
         Programs::build(&[&problem], &[], Profile::Release)?;
-        let claim = claim(&workspace, &[])?;
+        let claim = Claim::new(&workspace, &[])?;
         let output = submission::run_bundler(&problem, &self.flags, claim.scratch_folder())?;
         print_warnings(&output.print_all_but_warnings());
         let text = match output.file {
@@ -87,9 +87,19 @@ impl Arguments {
         }
     }
 
+    /// If there is no such problem any more, its submissions are removed too.
+    fn solution_to_submit<'a>(&self, workspace: &'a Workspace) -> Result<Problem<'a>> {
+        if let Some(name) = self.name()
+            && let Err(error) = Problem::named(workspace, name)
+        {
+            _ = submission::withdraw_problems(workspace, &[name]);
+            return Err(error);
+        }
+        problems::solution(workspace, self.name(), self.solution.as_deref())
+    }
+
     fn request(&self, workspace: &Workspace) -> Request<'_> {
-        let has_clippy = submission::find_clippy(workspace);
-        Request { bundler_flags: &self.flags, has_clippy, style: Style::Brief }
+        Request { bundler_flags: &self.flags, has_clippy: submission::find_clippy(workspace) }
     }
 
     fn name(&self) -> Option<&str> {
@@ -97,34 +107,27 @@ impl Arguments {
     }
 }
 
-/// Cargo's build is judged first, since its verdict comes sooner and names the user's own lines.
-pub fn test_and_bundle(folder: &Path, name: &str, options: RoundOptions) -> Result<u8> {
-    let workspace = Workspace::around(folder)?;
-    let problem = Problem::named(&workspace, name)?;
-    let profile = Profile::for_debug_flag(options.debug);
-    let programs = Programs::build_with_warnings(&problem, &[], profile)?;
-    let mut report = Report::new(Style::Full).for_one_problem().excusing_unchecked();
-    TestSuite::of(&problem, &programs, &Settings::default())
-        .judge(programs.solution(&problem), &mut report)?;
-    let status = report.finish(0)?;
-    if status != SUCCESS {
-        return Ok(status);
-    }
-    let RoundOptions { has_clippy, .. } = options;
-    let request = Request { bundler_flags: &[], has_clippy, style: Style::FailuresOnly };
-    Ok(conclude(&problem, &bundle_one(&problem, &request)?))
-}
-
 /// Prints the warnings and any way past a refusal, and returns the exit status.
 fn conclude(problem: &Problem, submission: &Submission) -> u8 {
     if let File::Unverified { .. } = submission.file {
-        let name = visible(&problem.name);
-        eprintln!(
-            "{name}: no submission was written; `make copy P={name} FORCE=1` copies it all the same"
-        );
+        let copy = make_command(problem, "copy");
+        let way = format!("`{copy} FORCE=1` copies it all the same");
+        eprintln!("{}", visible(format!("{}: no submission was written; {way}", problem.label())));
     }
-    print_warnings(&submission.warnings);
+    submission.print_warnings();
     if let File::Verified(_) = submission.file { SUCCESS } else { FAILURE }
+}
+
+/// Returns a warning if the user has been editing a second solution.
+fn other_solution_saved_later(main: &Problem) -> Option<String> {
+    let other = main.solution_saved_last();
+    other.second_solution.as_ref()?;
+    Some(visible(format!(
+        "this is {}, but {} was saved later; `{}` copies that",
+        shell_path(&main.source()),
+        shell_path(&other.source()),
+        make_command(&other, "copy")
+    )))
 }
 
 /// A site may offer several editions, and the file has been checked only in its own.
@@ -134,19 +137,4 @@ fn where_to_submit(problem: &Problem) -> Result<String> {
         Some(url) => format!("submit it at {url} as Rust, edition {edition}"),
         None => format!("submit it as Rust, edition {edition}"),
     })
-}
-
-/// If there is no such problem any more, its submission is removed too.
-fn find_or_withdraw<'a>(workspace: &'a Workspace, name: &str) -> Result<Problem<'a>> {
-    Problem::named(workspace, name).inspect_err(|_| _ = submission::withdraw(workspace, &[name]))
-}
-
-fn bundle_one(problem: &Problem, request: &Request) -> Result<Submission> {
-    submission::make(problem, request, &claim(problem.workspace, &[&problem.name])?)
-}
-
-/// A claim has a folder to remove, so Ctrl-C must wait from here on.
-fn claim(workspace: &Workspace, names: &[&str]) -> Result<Claim> {
-    signals::defer_interruptions();
-    Claim::new(workspace, names)
 }

@@ -1,5 +1,6 @@
 //! `judge new`, `judge checker` and `judge interactor`.
 
+use crate::editor::Editor;
 use crate::exit_status::SUCCESS;
 use crate::problems;
 use crate::scaffold::{self, ProblemDetails};
@@ -10,7 +11,7 @@ use judge_runner::Referee;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub fn problem(folder: &Path, name: &str, site: Option<&str>) -> Result<u8> {
+pub fn problem(folder: &Path, name: &str, site: Option<&str>, editor: Editor) -> Result<u8> {
     let workspace = Workspace::around(folder)?;
     let site = site.map(|site| scaffold::known_site(&workspace, site)).transpose()?;
     let details = ProblemDetails { site, ..ProblemDetails::default() };
@@ -18,6 +19,7 @@ pub fn problem(folder: &Path, name: &str, site: Option<&str>) -> Result<u8> {
     let cases = shell_path(&workspace.testdata(name));
     writeln!(io::stdout(), "created {}", shell_path(&source))?;
     writeln!(io::stdout(), "cases go in {cases}, as NAME.in and NAME.out")?;
+    editor.open(&source);
     Ok(SUCCESS)
 }
 

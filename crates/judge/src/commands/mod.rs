@@ -1,11 +1,14 @@
 //! The command line. Each subcommand's doc comment is its help text.
 
 mod bundle;
+mod case;
 mod create;
+mod round;
 mod run;
 mod stress;
 mod test;
 
+use crate::editor::Editor;
 use crate::exit_status::{self, SUCCESS};
 use crate::terminal::visible_paragraph;
 use crate::{import, problems, watch};
@@ -44,6 +47,16 @@ enum Command {
     Stress(Box<stress::Arguments>),
     /// Build a solution and run it on stdin, with the stack that a judge gives it
     Run(run::Arguments),
+    /// Save stdin as a problem's next own-N.in, and show the solution's output
+    Case(case::Arguments),
+    /// Save the solution's output as a case's expected one
+    Accept {
+        /// The case, such as own-1
+        #[arg(long, value_name = "NAME")]
+        case: String,
+        #[command(flatten)]
+        arguments: case::Arguments,
+    },
     /// Write and verify the file to paste, for one problem or all that are not skipped
     Bundle(bundle::Arguments),
     /// Bundle one problem, by default the one saved last, and put its file on the clipboard
@@ -61,31 +74,29 @@ enum Command {
     /// Judge and bundle a problem at each save, and import problems, until Ctrl-C
     Watch {
         #[command(flatten)]
-        port: Port,
+        listening: import::Options,
         /// Judge with overflow checks and debug assertions, before bundling as usual
         #[arg(long)]
         debug: bool,
     },
     /// What `watch` runs at a save
     #[command(hide = true)]
-    TestAndBundle {
-        problem: String,
-        #[command(flatten)]
-        options: watch::RoundOptions,
-    },
+    TestAndBundle(round::Arguments),
     /// Start a problem from the workspace's template
     New {
         name: String,
         /// Add what template/sites.toml has for this site, such as atcoder
         #[arg(long, value_name = "NAME")]
         site: Option<String>,
+        #[command(flatten)]
+        editor: Editor,
     },
     /// Start a problem's checker from the workspace's template
     Checker(OneProblem),
     /// Start a problem's interactor from the workspace's template
     Interactor(OneProblem),
     /// Start the problems that the Competitive Companion extension sends, until Ctrl-C
-    Import(Port),
+    Import(import::Options),
     /// Print the names of the given problems, or of all that are not skipped
     List { problems: Vec<String> },
 }
@@ -94,13 +105,6 @@ enum Command {
 struct OneProblem {
     /// [default: the one whose source was saved last]
     problem: Option<String>,
-}
-
-#[derive(clap::Args)]
-struct Port {
-    /// Where to listen for Competitive Companion
-    #[arg(long, value_name = "N", default_value_t = 10043)]
-    port: u16,
 }
 
 impl Cli {
@@ -125,24 +129,26 @@ impl Command {
             Self::Test(arguments) => arguments.execute(folder),
             Self::Stress(arguments) => arguments.execute(folder),
             Self::Run(arguments) => arguments.execute(folder),
+            Self::Case(arguments) => arguments.add(folder),
+            Self::Accept { case, arguments } => arguments.accept(folder, &case),
             Self::Bundle(arguments) => arguments.bundle(folder),
             Self::Copy { force, arguments } => arguments.copy(folder, force),
             Self::Print(arguments) => arguments.print(folder),
-            Self::Watch { port: Port { port }, debug } => {
-                watch::watch(folder, port, debug).map(|()| SUCCESS)
+            Self::Watch { listening, debug } => {
+                watch::watch(folder, listening, debug).map(|()| SUCCESS)
             }
-            Self::TestAndBundle { problem, options } => {
-                bundle::test_and_bundle(folder, &problem, options)
+            Self::TestAndBundle(arguments) => arguments.execute(folder),
+            Self::New { name, site, editor } => {
+                create::problem(folder, &name, site.as_deref(), editor)
             }
-            Self::New { name, site } => create::problem(folder, &name, site.as_deref()),
             Self::Checker(OneProblem { problem }) => {
                 create::referee(folder, problem.as_deref(), Referee::Checker)
             }
             Self::Interactor(OneProblem { problem }) => {
                 create::referee(folder, problem.as_deref(), Referee::Interactor)
             }
-            Self::Import(Port { port }) => {
-                import::listen(&Workspace::around(folder)?.root, port).map(|()| SUCCESS)
+            Self::Import(options) => {
+                import::listen(&Workspace::around(folder)?.root, options).map(|()| SUCCESS)
             }
             Self::List { problems } => list(folder, &problems),
         }

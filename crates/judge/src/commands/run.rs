@@ -19,6 +19,9 @@ use std::time::Duration;
 pub struct Arguments {
     /// [default: the one whose source was saved last]
     problem: Option<String>,
+    /// Run src/bin/NAME.rs, in place of the main solution
+    #[arg(long, visible_alias = "bin", value_name = "NAME")]
+    solution: Option<String>,
     /// Build with overflow checks and debug assertions
     #[arg(long)]
     debug: bool,
@@ -30,12 +33,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self, folder: &Path) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
-        let problem = problems::named_or_saved_last(&workspace, self.problem.as_deref())?;
+        let problem =
+            problems::to_work_on(&workspace, self.problem.as_deref(), self.solution.as_deref())?;
         let rules = Metadata::of(&problem)?.settings.to_rules();
         let profile = Profile::for_debug_flag(self.debug);
         let solution = Programs::build_with_warnings(&problem, &[], profile)?
             .solution(&problem)
-            .map_err(|failure| failure.into_error(&problem.name))?
+            .map_err(|failure| failure.into_error(&problem.label()))?
             .with_arguments(self.arguments);
         rules.limits.apply_stack_size()?;
         if rules.files.are_used() {

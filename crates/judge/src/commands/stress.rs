@@ -1,10 +1,11 @@
 //! `judge stress`.
 
 use crate::problems;
-use crate::programs::Programs;
+use crate::programs::{Programs, judge_command, target_folder};
 use crate::report::words;
 use crate::scaffold;
 use crate::settings::{Metadata, Settings};
+use crate::source_files::SourceFiles;
 use crate::stress::{self, Brute, OverflowChecks, SearchOptions, StressTest};
 use anyhow::{Context, Result, bail};
 use judge_files::{shell_path, shell_word};
@@ -32,6 +33,9 @@ pub struct Arguments {
     /// The solution, in place of the problem's own
     #[arg(short, long, value_name = "CMD", value_parser = CommandLine::parse)]
     command: Option<CommandLine>,
+    /// Test src/bin/NAME.rs, in place of the main solution
+    #[arg(long, visible_alias = "bin", value_name = "NAME", conflicts_with = "command")]
+    solution: Option<String>,
     /// The program that is trusted, in place of the example PROBLEM_brute; there may be none
     #[arg(long, value_name = "CMD", value_parser = CommandLine::parse)]
     brute: Option<CommandLine>,
@@ -51,71 +55,86 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn execute(self, folder: &Path) -> Result<u8> {
+    pub fn execute(mut self, folder: &Path) -> Result<u8> {
         let workspace = Workspace::around(folder);
-        if let Some(test) = self.test_without_problem(workspace.as_ref().ok()) {
-            return self.run(&test);
+        if let Some(test) = self.test_without_problem(workspace.as_ref().ok())? {
+            return self.run(test);
         }
         let workspace = match self.problem {
             Some(_) => workspace?,
             None => workspace
                 .context("name a problem, or give all of -c, --brute, --generator and -d")?,
         };
-        let problem = problems::named_or_saved_last(&workspace, self.problem.as_deref())?;
-        self.run(&self.test_of_problem(&problem)?)
+        let problem =
+            problems::to_work_on(&workspace, self.problem.as_deref(), self.solution.as_deref())?;
+        let metadata = Metadata::of(&problem)?;
+        // A problem that cannot be judged is refused before any file is created for it.
+        if problems::example_referees(&problem).is_empty() {
+            metadata.to_rules(&self.settings)?;
+        }
+        self.brute = self.brute.or(metadata.brute);
+        self.generator = self.generator.or(metadata.generator);
+        self.run(self.test_of_problem(&problem)?)
     }
 
-    fn run(&self, test: &StressTest) -> Result<u8> {
+    fn run(&self, mut test: StressTest) -> Result<u8> {
         if let Some(warning) = words::doubtful_tolerance(&test.rules) {
             eprintln!("warning: {warning}");
         }
+        // A scored output is compared with nothing, so only a referee can find it wrong.
+        if !test.rules.has_referee() && test.rules.goal.take().is_some() {
+            test.brute = None;
+        }
         signals::defer_interruptions();
-        stress::run(test, self.options)
+        stress::run(&test, self.options)
     }
 
     /// Returns the test that the flags describe, if they leave nothing for a problem to supply.
-    fn test_without_problem(&self, workspace: Option<&Workspace>) -> Option<StressTest<'static>> {
-        if self.problem.is_some() {
-            return None;
-        }
-        let solution = self.command.clone()?;
-        let generator = self.generator.clone()?;
-        let brute = match &self.brute {
-            Some(command) => {
-                Some(Brute { command: command.clone(), cases_folder: self.directory.clone()? })
-            }
-            // Where there are problems, a brute force that is not named is the problem's own.
-            None if workspace.is_some_and(|workspace| !Problem::all(workspace).is_empty()) => {
-                return None;
-            }
-            None => None,
+    fn test_without_problem(
+        &self,
+        workspace: Option<&Workspace>,
+    ) -> Result<Option<StressTest<'static>>> {
+        let (None, Some(solution), Some(generator)) =
+            (&self.problem, &self.command, &self.generator)
+        else {
+            return Ok(None);
         };
-        let target = workspace.map_or_else(default_target, |workspace| workspace.target.clone());
-        Some(StressTest {
-            solution,
-            generator,
+        let target = target_folder(workspace)?;
+        let source_files = SourceFiles { target: &target, problem: None };
+        let brute = match (&self.brute, &self.directory) {
+            (Some(command), Some(folder)) => {
+                let command = source_files.runnable_helper(command, "the brute force")?;
+                Some(Brute { command, cases_folder: folder.clone() })
+            }
+            (Some(_), None) => return Ok(None),
+            // Where there are problems, a brute force that is not named is the problem's own.
+            _ if workspace.is_some_and(|workspace| !Problem::all(workspace).is_empty()) => {
+                return Ok(None);
+            }
+            _ => None,
+        };
+        Ok(Some(StressTest {
+            solution: source_files.runnable_helper(solution, "the solution")?,
+            generator: source_files.runnable_helper(generator, "the generator")?,
             brute,
             overflow_checks: OverflowChecks::Unavailable,
-            rules: self.settings.to_rules(),
+            rules: source_files.with_runnable_referees(self.settings.to_rules())?,
             spare_folder: target.join("stress"),
             test_command: self.test_command(workspace, None),
-        })
+        }))
     }
 
     fn test_of_problem<'a>(&self, problem: &'a Problem) -> Result<StressTest<'a>> {
-        // A problem that cannot be judged is refused before any file is created for it.
-        if problems::example_referees(problem).is_empty() {
-            Metadata::of(problem)?.to_rules(&self.settings)?;
-        }
         let roles = self.examples_to_build(problem)?;
         let profile = Profile::for_debug_flag(self.debug);
         let programs = Programs::build_with_warnings(problem, &roles, profile)?;
-        let flag_or_example = |flag: &Option<CommandLine>, role: &str, subject: &str| match flag {
-            Some(command) => Ok(command.clone()),
+        let source_files = SourceFiles::of(problem);
+        let named_or_example = |flag: &Option<CommandLine>, role: &str, subject: &str| match flag {
+            Some(command) => source_files.runnable_helper(command, subject),
             None => programs.example(problem, role).map_err(|failure| failure.into_error(subject)),
         };
         let solution = match &self.command {
-            Some(command) => command.clone(),
+            Some(command) => source_files.runnable_helper(command, "the solution")?,
             None => {
                 programs.solution(problem).map_err(|failure| failure.into_error("the solution"))?
             }
@@ -123,7 +142,7 @@ impl Arguments {
         let mut brute = None;
         if self.brute.is_some() || roles.contains(&BRUTE) {
             brute = Some(Brute {
-                command: flag_or_example(&self.brute, BRUTE, "the brute force")?,
+                command: named_or_example(&self.brute, BRUTE, "the brute force")?,
                 cases_folder: self.directory.clone().unwrap_or_else(|| problem.testdata()),
             });
         }
@@ -134,7 +153,7 @@ impl Arguments {
         };
         Ok(StressTest {
             solution,
-            generator: flag_or_example(&self.generator, GENERATOR, "the generator")?,
+            generator: named_or_example(&self.generator, GENERATOR, "the generator")?,
             brute,
             overflow_checks,
             rules: programs.rules(problem, &self.settings)?,
@@ -143,9 +162,8 @@ impl Arguments {
         })
     }
 
-    /// Returns the roles that no flag fills. If the generator is missing, creates it and fails.
+    /// Returns the roles that no flag or key fills. If the generator is missing, creates it and fails.
     fn examples_to_build(&self, problem: &Problem) -> Result<Vec<&'static str>> {
-        problem.manifest()?;
         let mut roles = Vec::new();
         if self.generator.is_none() {
             if !problem.has_example(GENERATOR) {
@@ -179,12 +197,9 @@ impl Arguments {
 
     /// Returns a `judge test` line with the programs that were named here. It ends with `-d`.
     fn test_command(&self, workspace: Option<&Workspace>, problem: Option<&Problem>) -> String {
-        let judge = match workspace.map(|workspace| workspace.root.join("scripts/judge")) {
-            Some(script) if script.exists() => shell_path(&script),
-            _ => "judge".into(),
-        };
-        let mut words = vec![judge, "test".into()];
+        let mut words = vec![judge_command(workspace), "test".into()];
         words.extend(problem.map(|problem| shell_word(&problem.name)));
+        words.extend(self.solution.iter().map(|name| format!("--bin {}", shell_word(name))));
         if self.debug {
             words.push("--debug".into());
         }
@@ -206,10 +221,4 @@ fn build_with_overflow_checks(problem: &Problem) -> Result<CommandLine> {
     Programs::build(&[problem], &[], Profile::Checked)?
         .solution(problem)
         .map_err(|failure| failure.into_error("the solution, with overflow checks,"))
-}
-
-/// Returns the target folder for a run outside any workspace.
-fn default_target() -> PathBuf {
-    let target = std::env::var_os("CARGO_TARGET_DIR").filter(|target| !target.is_empty());
-    target.unwrap_or("target".into()).into()
 }

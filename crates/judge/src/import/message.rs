@@ -27,6 +27,9 @@ pub struct Message {
     output: Option<Channel>,
     #[serde(rename = "tests")]
     pub samples: Vec<Sample>,
+    /// The problems of one click share its `id`, and it has their number as `size`.
+    #[serde(default)]
+    batch: serde_json::Value,
 }
 
 /// Where the input or the output is: a stream, a file, or a pattern for a file's name.
@@ -66,6 +69,14 @@ impl Message {
             metadata,
             kind: SolutionKind::new(self.interactive, NamedFiles { input, output }),
         }
+    }
+
+    pub fn batch_id(&self) -> String {
+        self.batch["id"].to_string()
+    }
+
+    pub fn batch_size(&self) -> usize {
+        self.batch["size"].as_u64().unwrap_or(1) as usize
     }
 
     pub fn warnings(&self) -> Vec<String> {

@@ -1,16 +1,36 @@
 //! Adds a page's samples to a folder of cases, and overwrites nothing.
 
 use anyhow::Result;
+use judge_runner::cases::{self, Case, Found};
 use judge_runner::compare::Comparison;
-use judge_runner::{Case, cases};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use std::path::{Path, PathBuf};
+
+const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// An example from a problem's statement.
 #[derive(Deserialize)]
 pub struct Sample {
+    #[serde(deserialize_with = "with_plain_blanks")]
     input: String,
+    #[serde(deserialize_with = "with_plain_blanks")]
     output: String,
+}
+
+/// Pages keep a blank from collapsing with a no-break space, which the real tests do not have.
+fn with_plain_blanks<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    let mut text = String::new();
+    for line in String::deserialize(value)?.split_inclusive('\n') {
+        // Beside other text, the entity may be what the problem is about.
+        let has_entities_alone =
+            line.contains("&nbsp;") && line.replace("&nbsp;", "").trim().is_empty();
+        if has_entities_alone || line.contains(NO_BREAK_SPACE) && line.trim().is_empty() {
+            text += if line.ends_with('\n') { "\n" } else { "" };
+        } else {
+            text += &line.replace(NO_BREAK_SPACE, " ");
+        }
+    }
+    Ok(text)
 }
 
 /// What adding the samples did to the folder.
@@ -19,32 +39,34 @@ pub struct Changes {
     pub added: usize,
     /// The files that hold the page's expected output, for cases that expect something else.
     pub conflicts: Vec<PathBuf>,
+    /// The files of earlier samples whose input the page no longer has.
+    pub leftovers: Vec<PathBuf>,
 }
 
 /// Returns whether `folder` has one of `samples`, or either side has nothing to compare.
 pub fn may_belong(samples: &[Sample], folder: &Path) -> bool {
-    let cases = cases::find(folder).unwrap_or_default();
+    let cases = cases::find(folder, false).unwrap_or_default().cases;
     let is_known = |sample: &Sample| cases.iter().any(|case| has_text(&case.input, &sample.input));
     samples.is_empty() || cases.is_empty() || samples.iter().any(is_known)
 }
 
 pub fn add_as_cases(samples: &[Sample], folder: &Path) -> Result<Changes> {
-    let known_cases = cases::find(folder)?;
-    let mut changes = Changes::default();
+    let found = cases::find(folder, false)?;
+    let mut changes = Changes { leftovers: leftovers(samples, &found.cases), ..Changes::default() };
     for Sample { input, output } in samples {
         let same_input: Vec<&Case> =
-            known_cases.iter().filter(|case| has_text(&case.input, input)).collect();
+            found.cases.iter().filter(|case| has_text(&case.input, input)).collect();
         let mut answers = same_input.iter().filter_map(|case| case.answer());
         if answers.any(|answer| has_text(&answer, output)) {
             continue;
         }
         match same_input.first() {
             None => {
-                add_case(folder, input, output)?;
+                add_case(&found, input, output)?;
                 changes.added += 1;
             }
             Some(case) if case.answer().is_none() => {
-                judge_files::create(&case.input.with_extension("out"), output.as_bytes())?;
+                judge_files::create(&case.place_for_answer(), output.as_bytes())?;
                 changes.added += 1;
             }
             Some(case) => {
@@ -57,6 +79,21 @@ pub fn add_as_cases(samples: &[Sample], folder: &Path) -> Result<Changes> {
         }
     }
     Ok(changes)
+}
+
+fn leftovers(samples: &[Sample], cases: &[Case]) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for case in cases {
+        let is_imported =
+            case.name.strip_prefix("sample-").is_some_and(|number| number.parse::<u32>().is_ok());
+        let is_on_page = || samples.iter().any(|sample| has_text(&case.input, &sample.input));
+        // A page that shows no sample at all says nothing about those that are stored.
+        if is_imported && !samples.is_empty() && !is_on_page() {
+            files.push(case.input.clone());
+            files.extend(case.answer());
+        }
+    }
+    files
 }
 
 /// Saves an interactive problem's samples as text to read, since a dialogue cannot be replayed.
@@ -76,15 +113,16 @@ pub fn add_as_dialogues(samples: &[Sample], folder: &Path) -> Result<usize> {
     Ok(added)
 }
 
-fn add_case(folder: &Path, input: &str, output: &str) -> Result<()> {
+fn add_case(found: &Found, input: &str, output: &str) -> Result<()> {
+    let folder = &found.folder_for_new_cases;
     // An import that was killed may have written the answer alone.
-    for name in cases::near_misses(folder) {
-        let answer = folder.join(&name);
+    for name in &found.near_misses {
+        let answer = folder.join(name);
         if name.starts_with("sample-") && name.ends_with(".out") && has_text(&answer, output) {
             return judge_files::create(&answer.with_extension("in"), input.as_bytes());
         }
     }
-    cases::add(folder, "sample", &mut input.as_bytes(), &mut output.as_bytes()).map(drop)
+    cases::add(folder, "sample", &mut input.as_bytes(), Some(&mut output.as_bytes())).map(drop)
 }
 
 struct SavedFile {

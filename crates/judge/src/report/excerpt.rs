@@ -1,38 +1,109 @@
-//! Shows the first or the last few lines of a text, under a title.
+//! Chooses the lines of a text that are shown.
 
 use crate::terminal::{clip, section, visible_lines};
-use judge_runner::excerpt::EXCERPT_BYTES;
+use judge_runner::Captured;
 use std::io::{self, Read};
 
-const LINE_WIDTH: usize = 74;
-const HEAD_LINES: usize = 10;
+const NARROW: usize = 74;
+/// A text that is cut anyway gets only this many of its first lines.
+const FIRST_LINES: usize = 10;
+const FIRST_BYTES: usize = 4 << 10;
+/// No ordinary sample has more lines than this, nor wider ones.
+const SAMPLE_LINES: usize = 50;
+const WIDE: usize = 400;
+const SAMPLE_BYTES: usize = 32 << 10;
+const WHOLE_BYTES: usize = 4 << 20;
 
-/// Returns a section with the first lines of `file`, of which it reads only the start.
-pub fn head(title: &str, file: impl Read) -> io::Result<Vec<String>> {
-    let mut start = Vec::new();
-    file.take(EXCERPT_BYTES as u64).read_to_end(&mut start)?;
-    let lines = visible_lines(&start);
-    let shown: Vec<String> =
-        lines.iter().take(HEAD_LINES).map(|line| clip(line, LINE_WIDTH)).collect();
-    let is_whole = shown == lines && start.len() < EXCERPT_BYTES;
-    let note = if !is_whole {
-        " (cut)"
-    } else if start.is_empty() {
-        " (empty)"
-    } else {
-        ""
-    };
-    Ok(section(&format!("{title}{note}"), shown))
+/// How much of a case is shown.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Detail {
+    /// A few lines of each text, among several problems.
+    #[default]
+    Short,
+    /// A sample whole, and a screen of stderr.
+    Long,
+    /// All of a case that was asked for by name.
+    Whole,
 }
 
-/// Returns a section with the last `count` lines of `bytes`, or nothing if those are blank.
-pub fn tail(title: &str, bytes: &[u8], count: usize) -> Vec<String> {
-    let lines = visible_lines(bytes.trim_ascii());
-    if lines.is_empty() {
-        return Vec::new();
+/// Some lines of a text. They are safe to print.
+pub struct Excerpt {
+    pub lines: Vec<String>,
+    /// How the lines fall short of the text, such as `cut to its end`.
+    pub cut: Option<&'static str>,
+}
+
+impl Excerpt {
+    /// Takes all of a text that is small enough for `detail`, and otherwise its first lines.
+    pub fn head(text: impl Read, detail: Detail) -> io::Result<Self> {
+        let limit = match detail {
+            Detail::Short => FIRST_BYTES,
+            Detail::Long => SAMPLE_BYTES,
+            Detail::Whole => WHOLE_BYTES,
+        };
+        let mut start = Vec::new();
+        text.take(limit as u64 + 1).read_to_end(&mut start)?;
+        if start.len() <= limit {
+            let lines = visible_lines(&start);
+            let is_small = match detail {
+                Detail::Short => fits(&lines, FIRST_LINES, NARROW),
+                Detail::Long => fits(&lines, SAMPLE_LINES, WIDE),
+                Detail::Whole => true,
+            };
+            if is_small {
+                return Ok(Self { lines, cut: None });
+            }
+        }
+        let lines = visible_lines(&start[..start.len().min(FIRST_BYTES)]);
+        let lines = lines.iter().take(FIRST_LINES).map(|line| clip(line, NARROW)).collect();
+        Ok(Self { lines, cut: Some("cut") })
     }
-    let skipped = lines.len().saturating_sub(count);
-    let shown = lines[skipped..].iter().map(|line| clip(line, 2 * LINE_WIDTH));
-    let note = if skipped > 0 { " (cut to its end)" } else { "" };
-    section(&format!("{title}{note}"), shown)
+
+    /// Takes the last `count` lines, or all for [`Detail::Whole`].
+    pub fn tail(text: &Captured, count: usize, detail: Detail) -> Self {
+        if detail == Detail::Whole && text.size() <= WHOLE_BYTES as u64 {
+            return Self {
+                lines: visible_lines(text.end(WHOLE_BYTES).trim_ascii_end()),
+                cut: None,
+            };
+        }
+        let mut lines = visible_lines(text.end(SAMPLE_BYTES).trim_ascii_end());
+        lines.drain(..lines.iter().take_while(|line| line.is_empty()).count());
+        let width = if detail == Detail::Short { 2 * NARROW } else { WIDE };
+        let cut = if lines.len() > count || text.size() > SAMPLE_BYTES as u64 {
+            Some("cut to its end")
+        } else {
+            (!fits(&lines, count, width)).then_some("cut")
+        };
+        let last_lines = &lines[lines.len().saturating_sub(count)..];
+        Self { lines: last_lines.iter().map(|line| clip(line, width)).collect(), cut }
+    }
+
+    /// Takes the last `count` lines of a stderr. If a backtrace follows those, takes its start too.
+    pub fn of_stderr(text: &Captured, count: usize, detail: Detail) -> Self {
+        let mut excerpt = Self::tail(text, usize::MAX, detail);
+        let backtrace = excerpt.lines.iter().rposition(|line| line == "stack backtrace:");
+        let Some(backtrace) = backtrace.filter(|_| detail != Detail::Whole) else {
+            return Self::tail(text, count, detail);
+        };
+        let shown = backtrace.saturating_sub(count)..excerpt.lines.len().min(backtrace + count);
+        if shown.len() < excerpt.lines.len() {
+            excerpt = Self { lines: excerpt.lines[shown].into(), cut: Some("cut") };
+        }
+        excerpt
+    }
+
+    /// Returns the lines under a title, which says if they are cut.
+    pub fn titled(self, title: &str) -> Vec<String> {
+        let title = match self.cut {
+            Some(cut) => format!("{title} ({cut})"),
+            None if self.lines.is_empty() => format!("{title} (empty)"),
+            None => title.into(),
+        };
+        section(&title, self.lines)
+    }
+}
+
+fn fits(lines: &[String], count: usize, width: usize) -> bool {
+    lines.len() <= count && lines.iter().all(|line| line.chars().nth(width).is_none())
 }

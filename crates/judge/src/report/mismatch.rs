@@ -43,6 +43,18 @@ pub fn table(mismatch: &Mismatch) -> Vec<String> {
     table
 }
 
+/// Returns whether the table shows both outputs whole.
+pub fn shows_all(mismatch: &Mismatch) -> bool {
+    let is_within_context = |output: &Surroundings| {
+        let lines_below =
+            output.after.trim_ascii_end().iter().filter(|&&byte| byte == b'\n').count();
+        output.position.line <= 1 + CONTEXT_LINES as u64 && lines_below <= CONTEXT_LINES
+    };
+    is_within_context(&mismatch.expected)
+        && is_within_context(&mismatch.actual)
+        && !columns(mismatch).iter().any(Column::is_cut)
+}
+
 /// Names the place in the actual output, or in the expected one if the actual has ended.
 fn place(mismatch: &Mismatch) -> String {
     let actual = mismatch.actual.position;

@@ -1,38 +1,71 @@
 //! Puts outcomes and warnings into words. The words for an outcome are safe to print.
 
-use super::{excerpt, mismatch};
-use crate::terminal::{clip, section, visible, visible_lines};
+use super::excerpt::{Detail, Excerpt};
+use super::mismatch;
+use crate::terminal::{clip, visible};
+use clap::builder::styling::AnsiColor;
 use judge_files::{shell_path, shell_word};
+use judge_runner::cases::Found;
 use judge_runner::compare::{Mode, Relaxation};
-use judge_runner::process::{Ending, Fault, OUTPUT_CAP_MIB, Side, Transcript};
-use judge_runner::{Case, Cause, CommandLine, Outcome, Remark, Rules, Verdict, signals};
+use judge_runner::process::{Ending, Fault, OUTPUT_CAP_MIB};
+use judge_runner::{Case, Cause, CommandLine, Outcome, Rules, Verdict, signals};
 use std::path::Path;
 
 const SUMMARY_WIDTH: usize = 76;
-const DIALOGUE_WIDTH: usize = 62;
-const NEAR_MISSES_NAMED: usize = 8;
-const OUTPUT_LINES: usize = 5;
-const REMARK_LINES: usize = 5;
-pub const STDERR_LINES: usize = 3;
-/// A panic's message takes several lines.
-pub const STDERR_LINES_AFTER_CRASH: usize = 8;
+/// A longer list of files or folders ends with how many more there are.
+const LONGEST_LIST: usize = 8;
+pub const REMARK_LINES: usize = 5;
+pub const UNJUDGED_OUTPUT: &str = "the interactor accepted, but its output file is not the \
+    expected one, and no checker has judged it; unless that file is only a log, add a checker";
+
+/// Returns a verdict's code, padded to `width`. It has a colour, for `anstream`.
+pub fn coloured(verdict: Verdict, width: usize) -> String {
+    let colour = match verdict {
+        Verdict::Accepted => AnsiColor::Green,
+        Verdict::Error => AnsiColor::Yellow,
+        _ => AnsiColor::Red,
+    };
+    let style = colour.on_default().bold();
+    format!("{style}{:width$}{style:#}", verdict.code())
+}
+
+/// Returns the verdict's line, with a `note` at its end and `lines` indented below it.
+pub fn entry(label: &str, outcome: &Outcome, note: &str, lines: &[String]) -> String {
+    let cost = outcome.cost.map_or(String::new(), |cost| {
+        format!(" {:5} ms {:6.1} MiB", cost.cpu.as_millis(), cost.memory_kib as f64 / 1024.0)
+    });
+    let heading = format!("{} {label}{cost}  {note}", coloured(outcome.verdict(), 3));
+    let mut text = format!("{}\n", heading.trim_end());
+    for line in lines {
+        text += format!("    {line}").trim_end();
+        text.push('\n');
+    }
+    text
+}
 
 /// States the cause in one line.
 pub fn summary(outcome: &Outcome) -> String {
     match &outcome.cause {
         Cause::Accepted => first_line_of_remark(outcome).unwrap_or_default(),
         Cause::Unchecked { answer } => {
-            visible(format!("no expected output: add {} or .ans", shell_path(answer)))
+            visible(format!("no expected output: add {}", shell_path(answer)))
         }
         Cause::Fault(fault) => describe_fault(*fault),
         Cause::Differs { mismatch, .. } => mismatch::summary(mismatch),
         Cause::NoOutputFile(name) => {
-            let has_printed = !outcome.output.start.trim_ascii().is_empty();
+            let has_printed = !outcome.output.end(SUMMARY_WIDTH).trim_ascii().is_empty();
             let note = if has_printed { "; the answer went to stdout" } else { "" };
             visible(format!("the solution wrote no {}{note}", name.as_str()))
         }
         Cause::Rejected(referee) => first_line_of_remark(outcome)
             .unwrap_or_else(|| format!("rejected by the {}", referee.name())),
+        Cause::NoScore => match &outcome.remark {
+            Some(remark) => {
+                format!("no score: the {} printed no `Score = N`", remark.referee.name())
+            }
+            None => "no score: there is no checker, and no `Score = N` on stderr".into(),
+        },
+        Cause::ZeroScore => "the score is 0, which marks an invalid output".into(),
         Cause::RefereeFailed(referee, fault) => {
             format!("the {} is broken: {}", referee.name(), describe_fault(*fault))
         }
@@ -40,42 +73,6 @@ pub fn summary(outcome: &Outcome) -> String {
             visible(message.lines().next().unwrap_or_default())
         }
     }
-}
-
-/// States the cause in full, with what the programs have printed.
-pub fn details(outcome: &Outcome) -> Vec<String> {
-    let remark = remark_section(outcome);
-    let mut lines = match &outcome.cause {
-        Cause::Accepted => return Vec::new(),
-        Cause::CompileError(message) | Cause::Error(message) => {
-            visible_lines(message.trim_end().as_bytes())
-        }
-        Cause::Differs { mismatch, relaxation } => {
-            let mut table = mismatch::table(mismatch);
-            table.extend(relaxation.map(suggest_settings));
-            table
-        }
-        Cause::Fault(Fault::Deadlock(_)) => {
-            let other = "or the solution waits for the end of input, as contest-io does";
-            vec![summary(outcome), other.into()]
-        }
-        Cause::Rejected(_) if !remark.is_empty() => Vec::new(),
-        _ => vec![summary(outcome)],
-    };
-    lines.extend(remark);
-    if outcome.had_empty_answer {
-        lines.push("the case has no expected file, so the checker got an empty one".into());
-    }
-    lines.extend(outcome.transcript.iter().flat_map(dialogue_section));
-    let has_crashed = outcome.verdict() == Verdict::RuntimeError;
-    if let Cause::Unchecked { .. } = outcome.cause {
-        lines.extend(excerpt::head("output", &outcome.output.start[..]).unwrap_or_default());
-    } else if has_crashed || matches!(outcome.cause, Cause::NoOutputFile(_)) {
-        lines.extend(excerpt::tail("output", &outcome.output.end, OUTPUT_LINES));
-    }
-    let stderr_lines = if has_crashed { STDERR_LINES_AFTER_CRASH } else { STDERR_LINES };
-    lines.extend(excerpt::tail("stderr", &outcome.stderr, stderr_lines));
-    lines
 }
 
 pub fn describe_fault(fault: Fault) -> String {
@@ -113,30 +110,11 @@ fn describe_ending(ending: Ending) -> String {
 }
 
 fn first_line_of_remark(outcome: &Outcome) -> Option<String> {
-    // The section's first line is its title.
-    remark_section(outcome).get(1).map(|line| clip(line.trim(), SUMMARY_WIDTH))
+    let excerpt = Excerpt::tail(&outcome.remark.as_ref()?.text, REMARK_LINES, Detail::Short);
+    excerpt.lines.first().map(|line| clip(line.trim(), SUMMARY_WIDTH))
 }
 
-fn remark_section(outcome: &Outcome) -> Vec<String> {
-    let Some(Remark { referee, text }) = &outcome.remark else { return Vec::new() };
-    excerpt::tail(&format!("the {} says", referee.name()), text, REMARK_LINES)
-}
-
-fn dialogue_section(transcript: &Transcript) -> Vec<String> {
-    let note = match transcript.lines.len() {
-        0 => " (empty)",
-        _ if transcript.is_cut => " (cut to its end)",
-        _ => "",
-    };
-    let lines = transcript.lines.iter().map(|line| {
-        let speaker = if line.side == Side::Solution { "solution" } else { "interactor" };
-        let text = clip(&visible(line.text.trim_ascii_end()), DIALOGUE_WIDTH);
-        format!("{speaker:>10}: {text}{}", if line.is_complete { "" } else { " (no newline)" })
-    });
-    section(&format!("dialogue{note}"), lines)
-}
-
-fn suggest_settings(relaxation: Relaxation) -> String {
+pub fn suggest_settings(relaxation: Relaxation) -> String {
     let mut keys = Vec::new();
     let mut flags = Vec::new();
     if let Some(mode) = relaxation.mode {
@@ -178,16 +156,50 @@ pub fn doubtful_tolerance(rules: &Rules) -> Option<String> {
     })
 }
 
-/// Returns a warning about the files in `folder` that are nearly cases, if there are any.
-pub fn near_misses(folder: &Path, names: &[String]) -> Option<String> {
-    if names.is_empty() {
-        return None;
-    }
-    let (named, unnamed) = names.split_at(names.len().min(NEAR_MISSES_NAMED));
-    let mut list = named.join(", ");
-    if !unnamed.is_empty() {
-        list += &format!(" and {} more", unnamed.len());
-    }
+/// Returns warnings about what `folder` holds beside its cases. `test_command` judges any folder.
+pub fn not_judged(folder: &Path, found: &Found, test_command: &str) -> Vec<String> {
     let folder = shell_path(folder);
-    Some(format!("not judged in {folder}: {list}; a case is NAME.in, with NAME.out or NAME.ans"))
+    let mut warnings = Vec::new();
+    if !found.near_misses.is_empty() {
+        let list = short_list(&found.near_misses);
+        warnings.push(format!(
+            "not judged in {folder}: {list}; a case is NAME.in, with NAME.out or NAME.ans"
+        ));
+    }
+    if let Some(first) = found.parked.first() {
+        let list = short_list(&Vec::from_iter(found.parked.iter().map(|path| shell_path(path))));
+        let command = format!("{test_command} -d {}", shell_path(first));
+        warnings.push(match found.parked.len() {
+            1 => format!("a subfolder's cases are not judged; for those, run `{command}`"),
+            _ => format!("the cases in {list} are not judged; `-d` names one, as in `{command}`"),
+        });
+    }
+    if let Some(archive) = found.archive.as_ref().filter(|_| !found.cases.is_empty()) {
+        warnings.push(format!(
+            "{} is an archive; unpack it to judge what it holds",
+            shell_path(archive)
+        ));
+    }
+    warnings
+}
+
+/// Says that `folder` has no cases, and what to do about it.
+pub fn no_cases(folder: &Path, found: &Found, rules: &Rules) -> String {
+    if let Some(archive) = &found.archive {
+        return format!("no cases: {} is an archive; unpack it first", shell_path(archive));
+    }
+    let needs_answer = rules.interactor.is_none() && rules.goal.is_none();
+    let answer = if needs_answer { " and NAME.out" } else { "" };
+    let note =
+        if found.has_text_files { "; .txt files count if the problem has a `score`" } else { "" };
+    format!("no cases: add NAME.in{answer} to {}{note}", shell_path(folder))
+}
+
+fn short_list(names: &[String]) -> String {
+    match names.split_at_checked(LONGEST_LIST) {
+        Some((named, unnamed @ [_, ..])) => {
+            format!("{} and {} more", named.join(", "), unnamed.len())
+        }
+        _ => names.join(", "),
+    }
 }

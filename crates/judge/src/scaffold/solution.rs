@@ -70,12 +70,12 @@ fn with_file(
     }
 }
 
-/// Returns whether the solution is still the template, apart from comments above it.
+/// Returns whether the problem has one solution, which is the template with comments above it.
 pub fn is_solution_untouched(problem: &Problem) -> bool {
     let metadata = Metadata::of(problem).unwrap_or_default();
     let kind = SolutionKind::new(metadata.interactive, metadata.settings.files());
     let template = kind.template_text(problem.workspace).unwrap_or_default();
     let source = read_text(&problem.folder.join("src/main.rs")).unwrap_or_default();
     let is_header = |text: &str| text.lines().all(|line| line.is_empty() || line.starts_with("//"));
-    source.strip_suffix(&template).is_some_and(is_header)
+    source.strip_suffix(&template).is_some_and(is_header) && problem.solutions().len() == 1
 }

@@ -1,9 +1,9 @@
 //! The settings that can be given as flags, and how flags override a manifest.
 
-use super::values::{CompareMode, Mebibytes, Seconds, Tolerance};
+use super::values::{CompareMode, Mebibytes, ScoreGoal, Seconds, Tolerance};
 use judge_runner::compare::{Comparison, Mode};
 use judge_runner::process::Limits;
-use judge_runner::{CommandLine, FileName, NamedFiles, Referee, Rules};
+use judge_runner::{CommandLine, FileName, Goal, NamedFiles, Referee, Rules};
 use std::time::Duration;
 
 /// Limits and a way to check answers, from flags or from a manifest. Any of them may be missing.
@@ -34,6 +34,9 @@ pub struct Settings {
     /// Let `CMD input output [answer]` talk to the solution, and decide as a checker does
     #[arg(long, value_name = "CMD", value_parser = CommandLine::parse)]
     pub interactor: Option<CommandLine>,
+    /// Take each case's last `Score = N` as its score, and compare no output
+    #[arg(long, value_name = "GOAL")]
+    pub score: Option<ScoreGoal>,
     /// The solution reads this file, in a folder of its own, in place of stdin
     #[arg(long, value_name = "NAME")]
     pub input_file: Option<FileName>,
@@ -56,6 +59,7 @@ impl Settings {
             tolerance: self.tolerance.or(manifest.tolerance.filter(|_| keeps_tolerance)),
             checker: if keeps_checker { manifest.checker.clone() } else { self.checker.clone() },
             interactor: self.interactor.clone().or(manifest.interactor.clone()),
+            score: self.score.or(manifest.score),
             input_file: self.input_file.clone().or(manifest.input_file.clone()),
             output_file: self.output_file.clone().or(manifest.output_file.clone()),
         }
@@ -99,6 +103,7 @@ impl Settings {
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             files: self.files(),
+            goal: self.score.map(Goal::from),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Reads `[package.metadata.judge]` in a problem's manifest.
 
 use super::flags::Settings;
-use super::values::{CompareMode, Mebibytes, Seconds, Tolerance};
+use super::values::{CompareMode, Mebibytes, ScoreGoal, Seconds, Tolerance};
 use anyhow::{Context, Error, Result, ensure};
 use judge_files::shell_path;
 use judge_project::Problem;
@@ -15,6 +15,8 @@ use toml_edit::TomlError;
 #[derive(Default)]
 pub struct Metadata {
     pub settings: Settings,
+    pub brute: Option<CommandLine>,
+    pub generator: Option<CommandLine>,
     pub jobs: Option<NonZeroUsize>,
     pub skip: bool,
     pub interactive: bool,
@@ -72,6 +74,9 @@ struct Keys {
     tolerance: Option<Tolerance>,
     checker: Option<String>,
     interactor: Option<String>,
+    score: Option<ScoreGoal>,
+    brute: Option<String>,
+    generator: Option<String>,
     input_file: Option<FileNameKey>,
     output_file: Option<FileNameKey>,
     jobs: Option<NonZeroUsize>,
@@ -84,7 +89,7 @@ struct Keys {
 }
 
 impl Keys {
-    /// `folder` is the problem's crate, in which its checker and interactor run.
+    /// `folder` is the problem's crate, in which its commands run.
     fn into_metadata(self, folder: &Path) -> Result<Metadata> {
         let parse_command = |line: Option<String>| match line {
             Some(line) => CommandLine::parse(&line).map(|command| Some(command.in_folder(folder))),
@@ -99,10 +104,18 @@ impl Keys {
             tolerance: self.tolerance,
             checker: parse_command(self.checker).context("checker")?,
             interactor: parse_command(self.interactor).context("interactor")?,
+            score: self.score,
             input_file: self.input_file.map(|FileNameKey(name)| name),
             output_file: self.output_file.map(|FileNameKey(name)| name),
         };
-        Ok(Metadata { settings, jobs: self.jobs, skip: self.skip, interactive: self.interactive })
+        Ok(Metadata {
+            settings,
+            brute: parse_command(self.brute).context("brute")?,
+            generator: parse_command(self.generator).context("generator")?,
+            jobs: self.jobs,
+            skip: self.skip,
+            interactive: self.interactive,
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The types of settings. Each accepts the same values from a flag as from a manifest.
 
 use clap::ValueEnum;
+use judge_runner::Goal;
 use judge_runner::compare::Mode;
 use serde::{Deserialize, Deserializer, de};
 use std::str::FromStr;
@@ -24,6 +25,25 @@ impl From<CompareMode> for Mode {
             CompareMode::Lines => Self::Lines,
             CompareMode::Tokens => Self::Tokens,
             CompareMode::Exact => Self::Exact,
+        }
+    }
+}
+
+/// The names and the help for the runner's `Goal`.
+#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ScoreGoal {
+    /// A higher score is better
+    Max,
+    /// A lower score is better, and 0 is WA
+    Min,
+}
+
+impl From<ScoreGoal> for Goal {
+    fn from(goal: ScoreGoal) -> Self {
+        match goal {
+            ScoreGoal::Max => Self::Max,
+            ScoreGoal::Min => Self::Min,
         }
     }
 }

@@ -1,17 +1,20 @@
 //! Tells what a stress test found and what it did not look at, and saves a failing input.
 
 use super::generator::Input;
+use super::helper;
 use super::largest::{LargestSummary, Overflow, SlowestRun};
 use super::search::{SearchSummary, USE_LEN};
 use super::setup::{SearchOptions, StressTest};
 use super::shrink::Shrunk;
 use super::trial::{Failure, InputJudge};
-use crate::report::{self, excerpt, words};
+use crate::report::explanation::Explanation;
+use crate::report::{Detail, Excerpt, KeptFiles, words};
 use crate::terminal::visible;
 use anyhow::{Context, Result};
 use judge_files::shell_path;
+use judge_runner::cases::{self, Found};
 use judge_runner::compare::Comparison;
-use judge_runner::{Case, CommandLine, Verdict, cases};
+use judge_runner::{Case, CommandLine};
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
@@ -38,6 +41,9 @@ pub fn search(
         io::stdout(),
         "no failure in {inputs} different inputs, up to size {largest_size}{note}"
     )?;
+    if judge.has_unjudged_output {
+        eprintln!("warning: {}", words::UNJUDGED_OUTPUT);
+    }
     if let Some(failure) = &judge.checker_failure {
         not_checked(&format!(
             "what the checker checks, as it has no brute force's answer:\n    {failure}"
@@ -73,8 +79,7 @@ pub fn largest(test: &StressTest, summary: &LargestSummary, judge: &InputJudge) 
             stdout,
             "warning: with overflow checks on, it crashes; that is fine if wrapping is meant"
         )?;
-        let mut lines =
-            excerpt::tail("stderr", &failure.outcome.stderr, words::STDERR_LINES_AFTER_CRASH);
+        let mut lines = helper::stderr_after_crash(&failure.outcome.stderr);
         lines.extend(save_outside_cases(test, checked_solution, &failure.input)?);
         for line in lines {
             writeln!(stdout, "    {line}")?;
@@ -101,22 +106,19 @@ pub fn failure(test: &StressTest, shrunk: &Shrunk, how_found: &str) -> Result<()
     writeln!(io::stdout(), "{history}")?;
 
     let answer = input.case.answer();
-    let mut lines = excerpt::head("input", cases::open(&input.case.input)?)?;
+    let mut lines = Excerpt::head(input.case.open_input()?, Detail::Long)?.titled("input");
     if let Some(answer) = &answer {
-        lines.extend(excerpt::head("brute force", cases::open(answer)?)?);
+        lines.extend(Excerpt::head(cases::open(answer)?, Detail::Long)?.titled("brute force"));
     }
-    // After a crash or a dialogue, the details show the solution's output already.
-    if outcome.verdict() != Verdict::RuntimeError && outcome.transcript.is_none() {
-        lines.extend(excerpt::head("solution", &outcome.output.start[..])?);
-    }
-    lines.extend(words::details(outcome));
+    let mut files = KeptFiles::new(test.spare_folder.clone());
+    lines.extend(Explanation::new(outcome, Detail::Long, &mut files, "last").of_solution());
     lines.extend(match (&test.brute, answer) {
         (Some(brute), Some(answer)) if length <= LARGEST_CASE_BYTES => {
             save_as_case(test, &brute.cases_folder, &input.case, &answer)?
         }
         _ => save_outside_cases(test, &test.solution, input)?,
     });
-    let entry = report::entry(&format!("at size {}", input.arguments.size), outcome, &lines);
+    let entry = words::entry(&format!("at size {}", input.arguments.size), outcome, "", &lines);
     Ok(anstream::stdout().write_all(entry.as_bytes())?)
 }
 
@@ -127,20 +129,25 @@ fn save_as_case(
     found: &Case,
     answer: &Path,
 ) -> Result<Vec<String>> {
-    let (verb, input) = match case_with_same_input(folder, found)? {
-        Some(existing) => ("this is already the case", existing.input),
+    let Found { cases, folder_for_new_cases, .. } = cases::find(folder, test.rules.goal.is_some())?;
+    let answer = &mut cases::open(answer)?;
+    let (news, case) = match case_with_same_input(cases, found)? {
+        Some(case) if case.answer().is_some() => ("this is already the case", case),
+        Some(case) => {
+            judge_files::create(&case.place_for_answer(), answer)?;
+            ("the brute force's answer is now that of the case", case)
+        }
         None => {
             let input = &mut found.open_input()?;
-            ("saved as", cases::add(folder, "stress", input, &mut cases::open(answer)?)?)
+            ("saved as", cases::add(&folder_for_new_cases, "stress", input, Some(answer))?)
         }
     };
-    let saved = visible(format!("{verb} {}", shell_path(&input)));
-    let case = Case { name: found.name.clone(), input };
+    let saved = visible(format!("{news} {}", shell_path(&case.input)));
     Ok(vec![saved, words::rerun(&test.solution, &case, &test.rules)])
 }
 
-fn case_with_same_input(folder: &Path, found: &Case) -> Result<Option<Case>> {
-    for case in cases::find(folder)? {
+fn case_with_same_input(cases: Vec<Case>, found: &Case) -> Result<Option<Case>> {
+    for case in cases {
         let difference = Comparison::LINES
             .first_difference(&mut case.open_input()?, &mut found.open_input()?)?;
         if difference.is_none() {

@@ -4,7 +4,7 @@ use super::generator::{Generator, GeneratorArguments, Input, random_size};
 use super::phase::Phase;
 use super::setup::SearchOptions;
 use super::trial::{Failure, InputJudge, Trial};
-use crate::report::excerpt;
+use crate::report::{Detail, Excerpt};
 use anyhow::{Error, Result, anyhow, bail};
 use fastrand::Rng;
 use jury::Size;
@@ -195,6 +195,8 @@ fn brute_error(generator: &Generator, input: &Input, failure: &str) -> Error {
 }
 
 fn error_showing_input(message: &str, input: &Input) -> Error {
-    let lines = input.case.open_input().ok().and_then(|file| excerpt::head("input", file).ok());
+    let excerpt =
+        input.case.open_input().ok().and_then(|file| Excerpt::head(file, Detail::Long).ok());
+    let lines = excerpt.map(|excerpt| excerpt.titled("input"));
     anyhow!("{message}\n{}", lines.unwrap_or_default().join("\n"))
 }

@@ -3,7 +3,7 @@
 use super::generator::Input;
 use super::helper;
 use super::setup::StressTest;
-use crate::report::words;
+use crate::report::explanation;
 use anyhow::{Context, Result};
 use judge_runner::process::{Cost, Fault, Run};
 use judge_runner::{Cause, CommandLine, Outcome, Referee, Rules, Verdict, judge_case};
@@ -36,6 +36,8 @@ pub struct InputJudge<'a> {
     has_judged: bool,
     /// Why the checker is not used: it failed on the first input, which had no answer file.
     pub checker_failure: Option<String>,
+    /// Whether the interactor has accepted, and left an output that nothing has judged.
+    pub has_unjudged_output: bool,
 }
 
 impl<'a> InputJudge<'a> {
@@ -46,20 +48,27 @@ impl<'a> InputJudge<'a> {
             rules: test.rules.clone(),
             has_judged: false,
             checker_failure: None,
+            has_unjudged_output: false,
         }
     }
 
     /// Drops the brute force, and with it the checker, which may count on its answers.
     pub fn for_largest_inputs(mut self) -> Self {
         if self.brute.take().is_some() {
-            self.rules.checker = None;
+            self.drop_checker();
         }
         self
     }
 
+    /// The score goes with it, since the checker may be the one to announce that.
+    fn drop_checker(&mut self) {
+        self.rules.checker = None;
+        self.rules.goal = None;
+    }
+
     /// If not, only crashes and broken limits can be found.
     pub fn checks_answers(&self) -> bool {
-        self.brute.is_some() || self.rules.checker.is_some() || self.rules.interactor.is_some()
+        self.brute.is_some() || self.rules.has_referee()
     }
 
     pub fn judge(&mut self, input: &Input) -> Result<Trial> {
@@ -75,18 +84,19 @@ impl<'a> InputJudge<'a> {
             input.set_answer(&mut run.stdout)?;
         }
         let outcome = judge_case(self.solution, &input.case, &self.rules)?;
+        self.has_unjudged_output |= outcome.has_unjudged_output;
         let is_first = !std::mem::replace(&mut self.has_judged, true);
         Ok(match outcome.cause {
             Cause::Accepted | Cause::Unchecked { .. } => {
                 Trial::Passed { cost: outcome.cost.unwrap_or_default(), brute_time }
             }
             Cause::RefereeFailed(Referee::Checker, _) if is_first && outcome.had_empty_answer => {
-                self.checker_failure = Some(words::details(&outcome).join("\n    "));
-                self.rules.checker = None;
+                self.checker_failure = Some(explanation::brief(&outcome).join("\n    "));
+                self.drop_checker();
                 return self.judge(input);
             }
             _ if outcome.verdict() == Verdict::Error => {
-                Trial::RefereeFailed(words::details(&outcome).join("\n"))
+                Trial::RefereeFailed(explanation::brief(&outcome).join("\n"))
             }
             _ => Trial::Failed(Box::new(outcome)),
         })
@@ -95,7 +105,6 @@ impl<'a> InputJudge<'a> {
 
 /// Returns whether a failed run lacked time or memory, so that a smaller input may do.
 fn needed_too_much(run: &Run) -> bool {
-    let stderr = String::from_utf8_lossy(&run.stderr);
     run.fault.is_some_and(Fault::is_over_limit)
-        || OUT_OF_MEMORY_MESSAGES.iter().any(|message| stderr.contains(message))
+        || OUT_OF_MEMORY_MESSAGES.iter().any(|message| run.stderr.ends_with_mention_of(message))
 }

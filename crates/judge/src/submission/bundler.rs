@@ -55,7 +55,7 @@ fn run_in(
     flags: &[OsString],
     scratch: &Path,
 ) -> Result<BundlerOutput> {
-    let program = std::env::var_os("BUNDLE_SOLUTION").unwrap_or("bundle-solution".into());
+    let program = bundler_program();
     let mut bundler = Command::new(&program);
     bundler.arg("--workspace").arg(root.path()).arg(&problem.name).args(flags);
     bundler.args(problem.second_solution.iter().map(|name| format!("--bin={name}")));
@@ -74,14 +74,23 @@ fn run_in(
     })
 }
 
+/// Returns the bundler's path, or its name in `PATH`.
+pub fn bundler_program() -> OsString {
+    std::env::var_os("BUNDLE_SOLUTION").unwrap_or("bundle-solution".into())
+}
+
 /// Returns whether clippy can be run in the workspace. If not, says what goes unchecked.
 pub fn find_clippy(workspace: &Workspace) -> bool {
-    // Under rustup the program is there even if clippy is not, so it has to be tried.
-    let mut clippy = Command::new("clippy-driver");
-    let output = clippy.arg("--version").current_dir(&workspace.root).stdin(Stdio::null()).output();
-    let is_found = output.is_ok_and(|output| output.status.success());
+    let is_found = is_clippy_installed(workspace);
     if !is_found {
         eprintln!("note: clippy is not installed, so no file is checked against its rust-version");
     }
     is_found
+}
+
+pub fn is_clippy_installed(workspace: &Workspace) -> bool {
+    // Under rustup the program is there even if clippy is not, so it has to be tried.
+    let mut clippy = Command::new("clippy-driver");
+    let output = clippy.arg("--version").current_dir(&workspace.root).stdin(Stdio::null()).output();
+    output.is_ok_and(|output| output.status.success())
 }

@@ -27,12 +27,15 @@ pub struct Affected {
     /// Whether its own crate or cases were saved, and not just something that it shares.
     pub is_own_save: bool,
     pub last_saved: Option<SystemTime>,
+    /// The files that have changed, by their real paths.
+    pub saved_files: BTreeSet<PathBuf>,
 }
 
 /// What a look at the files has found.
 #[derive(Default)]
 struct Changes {
-    sets: BTreeSet<FileSet>,
+    /// The sets that have changed, each with its files that have.
+    sets: BTreeMap<FileSet, BTreeSet<PathBuf>>,
     /// If a manifest has changed, so may have which files a problem depends on.
     includes_manifest: bool,
 }
@@ -72,7 +75,9 @@ impl Index {
         let has_event = |folder| events.folders.contains(folder) || events.paths.contains(folder);
         let parents = workspace.member_parents();
         if events.were_lost || changes.includes_manifest || parents.iter().any(has_event) {
-            changes.sets.extend(self.read_new_members(workspace));
+            changes.sets.extend(
+                self.read_new_members(workspace).into_iter().map(|set| (set, BTreeSet::new())),
+            );
         }
         if changes.sets.is_empty() {
             return Vec::new();
@@ -101,7 +106,7 @@ impl Index {
             }
             let old = std::mem::replace(snapshot, Snapshot::of(set));
             if !old.has_same_files(snapshot) {
-                changes.sets.insert(set.clone());
+                changes.sets.insert(set.clone(), old.changed_files(snapshot));
                 changes.includes_manifest |= !old.has_same_manifests(snapshot);
             }
         }
@@ -125,10 +130,10 @@ impl Index {
     fn reread_members(
         &mut self,
         workspace: &Workspace,
-        changed: &BTreeSet<FileSet>,
+        changed: &BTreeMap<FileSet, BTreeSet<PathBuf>>,
         affected: &[Affected],
     ) {
-        let mut folders: BTreeSet<&Path> = changed.iter().map(FileSet::path).collect();
+        let mut folders: BTreeSet<&Path> = changed.keys().map(FileSet::path).collect();
         folders.retain(|&folder| self.members.contains_key(folder));
         folders.extend(affected.iter().map(|problem| problem.folder.as_path()));
         for folder in folders {
@@ -136,11 +141,15 @@ impl Index {
         }
     }
 
-    fn affected_by(&self, workspace: &Workspace, changed: &BTreeSet<FileSet>) -> Vec<Affected> {
+    fn affected_by(
+        &self,
+        workspace: &Workspace,
+        changed: &BTreeMap<FileSet, BTreeSet<PathBuf>>,
+    ) -> Vec<Affected> {
         let mut affected = Vec::new();
         for (folder, member) in &self.members {
             let Member::Problem { name, depends_on } = member else { continue };
-            if !depends_on.iter().any(|set| changed.contains(set)) {
+            if !depends_on.iter().any(|set| changed.contains_key(set)) {
                 continue;
             }
             let own_crate = FileSet::Crate(folder.clone());
@@ -148,8 +157,14 @@ impl Index {
             affected.push(Affected {
                 name: name.clone(),
                 folder: folder.clone(),
-                is_own_save: changed.contains(&own_crate) || changed.contains(&own_cases),
+                is_own_save: changed.contains_key(&own_crate) || changed.contains_key(&own_cases),
                 last_saved: self.snapshots[&own_crate].last_saved(),
+                saved_files: depends_on
+                    .iter()
+                    .filter_map(|set| changed.get(set))
+                    .flatten()
+                    .cloned()
+                    .collect(),
             });
         }
         affected

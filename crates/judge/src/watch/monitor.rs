@@ -1,9 +1,9 @@
 //! Collects the system's file events. They are only hints about where to look, since editors save
 //! in too many ways for an event to mean more.
 
+use crate::terminal::visible;
 use anyhow::{Context, Result};
 use judge_files::shell_path;
-use judge_project::Workspace;
 use notify::{Config, Event, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ const LONGEST_BURST: Duration = Duration::from_millis(200);
 pub struct Events {
     /// The paths that were created, changed or removed.
     pub paths: HashSet<PathBuf>,
-    /// The folders that hold those paths.
+    /// The folders in which something may have changed.
     pub folders: HashSet<PathBuf>,
     /// Whether the system dropped some events, so that anything may have changed.
     pub were_lost: bool,
@@ -28,22 +28,21 @@ pub struct Events {
 
 impl Events {
     pub fn is_empty(&self) -> bool {
-        self.paths.is_empty() && !self.were_lost
+        self.folders.is_empty() && !self.were_lost
     }
 }
 
-/// The source of file events for a workspace.
+/// The source of file events. It watches each folder alone, and not those below it.
 pub struct Monitor {
     watcher: RecommendedWatcher,
     receiver: Receiver<notify::Result<Event>>,
-    /// The folders that are watched with all below them, such as `crates` and `testdata`.
-    trees: Vec<PathBuf>,
-    /// The folders that are watched alone: the root, and those that links and paths lead to.
-    single_folders: BTreeSet<PathBuf>,
+    watched: BTreeSet<PathBuf>,
+    /// Files may have changed in these before their watch began.
+    newly_watched: HashSet<PathBuf>,
 }
 
 impl Monitor {
-    pub fn new(workspace: &Workspace) -> Result<Self> {
+    pub fn new() -> Result<Self> {
         let (sender, receiver) = mpsc::channel();
         let forward = move |event: notify::Result<Event>| {
             // Every build and run reads the watched files, which must not start another.
@@ -51,69 +50,72 @@ impl Monitor {
                 _ = sender.send(event);
             }
         };
-        let config = Config::default().with_follow_symlinks(false);
-        let mut watcher = RecommendedWatcher::new(forward, config).context("cannot watch files")?;
-        let mut trees = workspace.member_parents();
-        trees.push(workspace.root.join("testdata"));
-        watch_folder(&mut watcher, &workspace.root, RecursiveMode::NonRecursive)?;
-        for tree in trees.iter().filter(|tree| tree.is_dir()) {
-            watch_folder(&mut watcher, tree, RecursiveMode::Recursive)?;
-        }
-        Ok(Self { watcher, receiver, trees, single_folders: [workspace.root.clone()].into() })
+        let watcher =
+            RecommendedWatcher::new(forward, Config::default()).context("cannot watch files")?;
+        Ok(Self { watcher, receiver, watched: BTreeSet::new(), newly_watched: HashSet::new() })
     }
 
     /// Starts to watch those of `folders` that are not watched yet.
-    pub fn add_folders<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
-        for folder in folders {
-            if !self.trees.iter().any(|tree| folder.starts_with(tree))
-                && self.single_folders.insert(folder.into())
-                && let Err(error) =
-                    watch_folder(&mut self.watcher, folder, RecursiveMode::NonRecursive)
+    pub fn watch<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
+        let mut folders = folders.filter(|&folder| !self.watched.contains(folder)).peekable();
+        if folders.peek().is_none() {
+            return;
+        }
+        let new: BTreeSet<&Path> = folders.collect();
+        let mut first_error = None;
+        let mut batch = self.watcher.paths_mut();
+        for folder in new {
+            if let Err(error) = batch.add(folder, RecursiveMode::NonRecursive)
+                && folder.is_dir()
             {
-                eprintln!("warning: {error:#}");
+                first_error.get_or_insert(format!("{}: {error}", shell_path(folder)));
             }
+            self.watched.insert(folder.into());
+            self.newly_watched.insert(folder.into());
+        }
+        if let Some(error) = first_error.or(batch.commit().err().map(|error| error.to_string())) {
+            eprintln!("warning: some saves may go unnoticed: {}", visible(error));
         }
     }
 
     /// Returns the next burst of events, which is empty if the `timeout` passes first.
     pub fn wait(&mut self, timeout: Option<Duration>) -> Result<Events> {
+        let folders = std::mem::take(&mut self.newly_watched);
+        let mut events = Events { folders, ..Events::default() };
         let mut next = match timeout {
+            _ if !events.is_empty() => self.receiver.try_recv().ok(),
             Some(timeout) => self.receiver.recv_timeout(timeout).ok(),
             None => Some(self.receiver.recv().context("file events have stopped")?),
         };
-        let mut events = Events::default();
         let start = Instant::now();
         while let Some(event) = next.take() {
             match event {
-                Ok(event) if event.need_rescan() => events.were_lost = true,
-                Ok(event) => events.paths.extend(event.paths),
-                Err(error) => eprintln!("warning: some saves may go unnoticed: {error}"),
+                Ok(event) if !event.need_rescan() => events.paths.extend(event.paths),
+                _ => events.were_lost = true,
             }
             if start.elapsed() < LONGEST_BURST {
                 next = self.receiver.recv_timeout(QUIET_AFTER_BURST).ok();
             }
         }
-        events.folders =
-            events.paths.iter().filter_map(|path| path.parent()).map(PathBuf::from).collect();
-        self.watch_recreated_folders(&events);
+        events
+            .folders
+            .extend(events.paths.iter().filter_map(|path| path.parent()).map(PathBuf::from));
+        self.forget_replaced_folders(&mut events);
         Ok(events)
     }
 
-    /// The system's watch ends with its folder, so a folder that is made anew needs another.
-    fn watch_recreated_folders(&mut self, events: &Events) {
-        for tree in self.trees.iter().filter(|tree| events.paths.contains(*tree)) {
-            _ = self.watcher.watch(tree, RecursiveMode::Recursive);
+    /// The system's watch ends with its folder, so one that may have been replaced needs another.
+    fn forget_replaced_folders(&mut self, events: &mut Events) {
+        if events.were_lost {
+            self.watched.clear();
         }
-        for folder in self.single_folders.iter().filter(|folder| events.paths.contains(*folder)) {
-            _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
+        for path in &events.paths {
+            let below =
+                self.watched.range(path.clone()..).take_while(|folder| folder.starts_with(path));
+            for folder in below.cloned().collect::<Vec<_>>() {
+                self.watched.remove(&folder);
+                events.folders.insert(folder);
+            }
         }
     }
-}
-
-fn watch_folder(
-    watcher: &mut RecommendedWatcher,
-    folder: &Path,
-    mode: RecursiveMode,
-) -> Result<()> {
-    watcher.watch(folder, mode).with_context(|| format!("cannot watch {}", shell_path(folder)))
 }

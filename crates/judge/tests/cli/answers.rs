@@ -121,6 +121,10 @@ fn testlibs_other_verdicts_are_wrong_answers() {
         let checker = format!("echo '{message}' >&2; exit {status}; :");
         compare("", "", &["--checker", &checker]).is(1, &["WA"]).says(message);
     }
+    for own_words in ["echo mine >&2", "printf mine >&2", "seq 9999"] {
+        let checker = format!("{own_words}; echo 'partially correct (0)' >&2; seq 9999 >&2; :");
+        compare("", "", &["--checker", &checker]).is(1, &["WA"]);
+    }
 }
 
 #[test]

@@ -73,6 +73,9 @@ fn a_wait_is_held_against_the_side_that_is_waited_for() {
     converse(ANSWER, &format!("sleep 1.4; {ASK}"), &flags).is(0, &["AC"]);
     converse("read n; read n", ASK, &flags).is(1, &["TLE"]).says("a flush is probably missing");
     converse("sleep 600", ASK, &flags).is(1, &["TLE"]).says("still asleep");
+    let flood = "head -c 500000 /dev/zero";
+    converse(flood, "sleep 1.4; cat >/dev/null", &flags).is(0, &["AC"]);
+    converse(flood, flood, &flags).is(1, &["TLE"]);
 }
 
 #[test]
@@ -80,7 +83,7 @@ fn a_long_dialogue_arrives_whole_and_is_shown_in_part() {
     let interactor = "echo 'flood 3;print end'; wc -c >&2; exit 1";
     let outcome = converse(&MISBEHAVE, interactor, &["-t", "20"]);
     outcome.is(1, &["WA"]).says(&((3 << 20) + 4).to_string()).says("solution: end");
-    assert!(outcome.says("(cut to its end)").stdout.lines().count() < 24);
+    assert!(outcome.says("(cut to its end)").stdout.lines().count() < 60);
 }
 
 #[test]
@@ -94,4 +97,17 @@ fn stress_talks_to_the_interactor() {
     };
     stress(ANSWER).is(0, &[]);
     stress("read n; echo x").is(1, &["WA"]).says("not double");
+}
+
+#[test]
+fn an_output_file_that_nothing_has_judged_draws_a_warning() {
+    let folder = Folder::with_case("", "42");
+    let test = |solution, flags: &[&str]| {
+        folder.test(solution, &[&["--interactor", r#"sh -c 'cat >"$2"' sh"#], flags].concat())
+    };
+    test("echo 41", &[]).is(0, &["AC"]).says("no checker has judged it");
+    for (solution, flags) in [("echo 42", &[][..]), ("true", &[]), ("echo 41", &["--checker=true"])]
+    {
+        assert_eq!(test(solution, flags).is(0, &["AC"]).stderr, "");
+    }
 }

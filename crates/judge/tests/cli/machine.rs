@@ -69,3 +69,13 @@ fn a_missing_temporary_folder_is_named() {
         outcome.is(2, &["ERR"]).says("in gone, which TMPDIR names");
     }
 }
+
+#[test]
+fn a_folder_that_only_looks_like_the_judges_is_left_alone() {
+    let folder = Folder::with_case("", "");
+    let names = ["judge-run-logs", "judge-run-a1B2c3", "judge-referee-1-00000000"];
+    names.iter().for_each(|name| folder.write(&format!("tmp/{name}/notes"), "mine"));
+    let arguments = ["test", "-c", "true", "-d", "cases", "--input-file=i", "--checker=true"];
+    assert!(folder.command(&arguments).output().unwrap().status.success());
+    assert!(names.iter().all(|name| folder.read(&format!("tmp/{name}/notes")) == "mine"));
+}

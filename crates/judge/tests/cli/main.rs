@@ -4,9 +4,13 @@ mod answers;
 mod cases;
 mod interactive;
 mod kattis;
+mod languages;
+mod layouts;
 mod limits;
 mod machine;
 mod named_files;
+mod scores;
+mod showing;
 mod stress;
 
 use std::fs;
@@ -54,7 +58,12 @@ impl Folder {
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) {
@@ -71,7 +80,7 @@ impl Folder {
     fn prepared(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.0).env("TMPDIR", self.path("tmp")).env_remove("CLICOLOR_FORCE");
-        command.env_remove("CARGO_TARGET_DIR");
+        command.env_remove("CARGO_TARGET_DIR").env_remove("RUST_BACKTRACE");
         command
     }
 

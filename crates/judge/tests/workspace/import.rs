@@ -26,10 +26,8 @@ pub fn message(name: &str, url: &str, samples: &[(&str, &str)]) -> Value {
 }
 
 impl Listener {
-    /// Whether it has no child process. Without `/proc`, it always seems idle.
-    pub fn is_idle(&self) -> bool {
-        let children = format!("/proc/{0}/task/{0}/children", self.child.id());
-        std::fs::read_to_string(children).unwrap_or_default().is_empty()
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
 
     pub fn start(copy: &Copy) -> Self {
@@ -155,7 +153,7 @@ fn a_second_click_adds_what_is_new_and_overwrites_nothing() {
     page["tests"] = json!([{"input": "3", "output": "5"}, {"input": "6", "output": "7"}]);
     for added in ["samples added: 1", "samples added: 0"] {
         let news = listener.news(&page);
-        assert!(news.contains(added) && news.contains("abc1a/sample-2.page)"), "{news}");
+        assert!(news.contains(added) && news.contains("abc1a/sample-2.page;"), "{news}");
     }
     let files =
         ["2.out", "2.page", "3.in"].map(|end| copy.read(&format!("testdata/abc1a/sample-{end}")));
@@ -238,4 +236,18 @@ fn bad_requests_are_refused_and_it_keeps_listening() {
         &["cannot listen on port"],
     );
     assert_eq!(listener.import(&page), "pe2");
+}
+
+#[test]
+fn a_no_break_space_becomes_a_blank_and_a_garbled_sample_is_named() {
+    let copy = Copy::new();
+    copy.use_bare_template();
+    let mut listener = Listener::start(&copy);
+    let url = "https://codeforces.com/contest/1/problem/A";
+    listener.import(&message("A", url, &[("1\u{a0}2\n&nbsp;\na&nbsp;\n", "3\n\u{a0}\n4\n")]));
+    assert_eq!(copy.read("testdata/cf1a/sample-1.in"), "1 2\n\na&nbsp;\n");
+    assert_eq!(copy.read("testdata/cf1a/sample-1.out"), "3\n\n4\n");
+    copy.write("testdata/cf1a/own-1.in", "mine");
+    let news = listener.news(&message("A", url, &[("corrected\n", "3\n")]));
+    assert!(news.ends_with("rm testdata/cf1a/sample-1.in testdata/cf1a/sample-1.out)\n"), "{news}");
 }

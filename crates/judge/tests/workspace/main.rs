@@ -1,6 +1,7 @@
 //! Make, the scripts and the tools together, in a temporary copy of this workspace. It has none of
 //! the workspace's problems, which are the user's to change.
 
+mod choosing;
 mod dependencies;
 mod freshness;
 mod import;
@@ -8,7 +9,10 @@ mod isolation;
 mod judging;
 mod kinds;
 mod lock_file;
+mod opening;
 mod released;
+mod reusing;
+mod scores;
 mod sites;
 mod starting;
 mod submitting;
@@ -173,7 +177,7 @@ impl Copy {
         // The solutions and their libraries then build much sooner.
         command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
         for inherited in
-            ["ARGS", "CLICOLOR_FORCE", "CLIPBOARD", "DEBUG", "MAKEFLAGS", "MAKELEVEL", "P"]
+            ["ARGS", "CLICOLOR_FORCE", "CLIPBOARD", "DEBUG", "MAKEFLAGS", "MAKELEVEL", "OPEN", "P"]
         {
             command.env_remove(inherited);
         }

@@ -12,12 +12,9 @@ fn watch(copy: &Copy) -> Listener {
 /// The next thing that happens is that `name` is judged, with this verdict.
 #[track_caller]
 fn expect(watch: &mut Listener, name: &str, verdict: &str) {
-    let last_line = if verdict == "AC " { "submissions/" } else { " passed, " };
-    let text = watch.read_until(last_line);
+    let text = watch.read_until(&format!("\n{name}: {}", verdict.trim()));
     assert!(text.starts_with(&format!("\n--- {name} ---")), "{text}");
     assert!(text.contains(&format!("\n{verdict} {name}")), "{text}");
-    // A round that a save catches before it has ended is run again.
-    wait_until("the round ends", || watch.is_idle());
 }
 
 #[test]
@@ -95,4 +92,117 @@ fn a_save_cancels_the_run_and_ctrl_c_leaves_nothing() {
     assert_eq!(watch.interrupt(&copy), Some(libc::SIGINT));
     copy.run(is_running, 1, &[]);
     assert_eq!(self::watch(&copy).interrupt(&copy), Some(libc::SIGINT));
+}
+
+#[test]
+fn a_second_solution_is_judged_under_its_name() {
+    let copy = Copy::with(&["a"]);
+    let watch = &mut watch(&copy);
+    copy.solve("a", RIGHT);
+    expect(watch, "a", "AC ");
+    copy.write("crates/a/src/bin/other.rs", &solution(WRONG));
+    expect(watch, "a:other", "WA ");
+    assert!(copy.submission("a").is_some());
+    copy.write("testdata/a/one.out", "63");
+    expect(watch, "a:other", "AC ");
+    assert!(copy.submission("a").is_none() && copy.submission("a/other").is_some());
+}
+
+#[test]
+fn after_a_library_save_the_others_get_a_line_and_the_problem_in_hand_the_last() {
+    let copy = Copy::with(&["a", "b"]);
+    copy.use_library("b", "../factor");
+    copy.run("touch -t 200001010000 crates/b/src/main.rs", 0, &[]);
+    copy.use_library("a", "../factor");
+    let watch = &mut watch(&copy);
+    copy.write("crates/factor/src/lib.rs", "pub const FACTOR: u64 = 3;");
+    let text = watch.read_until("\na: ");
+    let state = "WA on one (0 passed, 1 failed)";
+    assert!(text.ends_with(&format!("1 failed\nalso b: {state}\na: {state}\n")), "{text}");
+}
+
+#[test]
+fn a_file_that_is_still_being_written_gets_few_rounds() {
+    let copy = Copy::with(&["a"]);
+    copy.solve("a", "{ std::thread::sleep(std::time::Duration::from_millis(300)); n * 2 }");
+    let watch = &mut watch(&copy);
+    copy.run("for n in $(seq 30); do echo; sleep 0.04; done >>testdata/a/one.in", 0, &[]);
+    let text = watch.read_until("\na: AC");
+    assert!(text.matches("---\n").count() <= 6, "{text}");
+}
+
+#[test]
+fn a_library_that_leaves_and_comes_back_is_still_watched() {
+    let copy = Copy::with(&["a"]);
+    copy.use_library("a", "../../../libraries/factor");
+    let watch = &mut watch(&copy);
+    copy.run("cp -R ../libraries ../spare && rm -r ../libraries", 0, &[]);
+    watch.read_until("\na: ERR");
+    copy.run("cp -R ../spare ../libraries", 0, &[]);
+    watch.read_until("\na: AC");
+    copy.write("../libraries/factor/src/lib.rs", "pub const FACTOR: u64 = 3;");
+    watch.read_until("\na: WA");
+    assert_eq!(copy.submission("a"), None);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_problem_that_was_made_while_events_were_dropped_is_watched() {
+    let copy = Copy::with(&["a"]);
+    let watch = &mut watch(&copy);
+    let capacity = std::fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap();
+    copy.run(&format!("kill -STOP {}", watch.id()), 0, &[]);
+    // The system merges two equal events in a row.
+    for _ in 0..capacity.trim().parse::<u32>().unwrap().min(1 << 20) / 2 + 9 {
+        copy.read("crates/a/Cargo.toml");
+        copy.read("crates/a/src/main.rs");
+    }
+    copy.run("cp -R crates/a crates/b && cp -R testdata/a testdata/b", 0, &[]);
+    copy.replace("crates/b/Cargo.toml", "'a'", "'b'");
+    copy.run(&format!("kill -CONT {}", watch.id()), 0, &[]);
+    expect(watch, "b", "AC ");
+    copy.solve("b", WRONG);
+    expect(watch, "b", "WA ");
+}
+
+#[test]
+fn the_watch_outlives_a_folder_that_it_cannot_read_and_the_loss_of_its_tools() {
+    let copy = Copy::with(&["a"]);
+    // Even the superuser cannot reach a folder whose path is too long.
+    let deep = "n=$(printf %0250d 0); cd crates/a; mkdir -m 0 locked; \
+        for i in $(seq 18); do mkdir -p outer $n; mv $n outer; mv outer $n; done";
+    copy.run(deep, 0, &[]);
+    // These copies stand for the tools, which the script makes again as cargo would.
+    let build = "build() { mkdir -p \"$tools\"; built=$tools/judge; \
+        for binary; do [ -e \"$tools/$binary\" ] || cp \"$target/tools/$binary\" \"$tools\"; done; }";
+    copy.append("scripts/tool.sh", build);
+    let watch = &mut watch(&copy);
+    copy.run("rm -r \"$CARGO_TARGET_DIR/workspaces\"", 0, &[]);
+    copy.solve("a", RIGHT);
+    expect(watch, "a", "AC ");
+    copy.run("rmdir crates/a/locked; rm -rf crates/a/0*", 0, &[]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn closing_the_terminal_ends_the_watch() {
+    use std::io::{BufRead, BufReader};
+    use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+    use std::os::unix::process::ExitStatusExt;
+
+    let copy = Copy::with(&["a"]);
+    let terminal = std::fs::File::options().read(true).write(true).open("/dev/ptmx").unwrap();
+    let flags = libc::O_RDWR | libc::O_NOCTTY | libc::O_CLOEXEC;
+    // SAFETY: the calls take plain numbers, and nothing else owns the new descriptor.
+    let screen = unsafe {
+        assert_eq!(libc::unlockpt(terminal.as_raw_fd()), 0);
+        OwnedFd::from_raw_fd(libc::ioctl(terminal.as_raw_fd(), libc::TIOCGPTPEER, flags))
+    };
+    // The watch is not this terminal's own command, and so gets no signal from the system.
+    let mut watch =
+        copy.command("exec scripts/judge watch --port 0").stdout(screen).spawn().unwrap();
+    let mut lines = BufReader::new(terminal).lines();
+    assert!(lines.any(|line| line.unwrap().contains("watching")));
+    drop(lines);
+    assert_eq!(watch.wait().unwrap().signal(), Some(libc::SIGHUP));
 }

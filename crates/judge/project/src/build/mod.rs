@@ -4,6 +4,7 @@
 //! cargo cannot load that, they are split into smaller mirrors until each broken one stands alone.
 
 mod artifact_sources;
+mod c_program;
 mod call;
 mod freshness;
 mod messages;
@@ -12,6 +13,7 @@ mod missing;
 mod profile;
 mod root;
 
+pub use c_program::CProgram;
 pub use call::BuildRequest;
 pub use missing::MissingCrate;
 pub use profile::Profile;
@@ -32,6 +34,8 @@ pub enum BuildFailure {
     CompileError(String),
     /// Cargo cannot read a manifest, or cannot get a dependency.
     CannotLoad(String),
+    /// The compiler for another language cannot be started.
+    CannotStart(String),
 }
 
 impl BuildFailure {
@@ -39,6 +43,7 @@ impl BuildFailure {
     pub fn into_error(self, subject: &str) -> Error {
         match self {
             Self::CompileError(message) => anyhow!("{subject} does not compile\n{message}"),
+            Self::CannotStart(message) => anyhow!("cannot build {subject}: {message}"),
             Self::CannotLoad(message) => anyhow!("cargo cannot load {subject}\n{message}"),
         }
     }

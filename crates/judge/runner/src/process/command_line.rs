@@ -24,6 +24,8 @@ pub struct CommandLine {
     variables: Vec<(OsString, OsString)>,
     text: String,
     alias: Option<String>,
+    /// Whether its stderr is to go where its stdout goes, which keeps the order of their lines.
+    pub(crate) merges_streams: bool,
     /// The program lasts for as long as a command needs it.
     _pinned: Option<PinnedFile>,
 }
@@ -32,6 +34,12 @@ impl CommandLine {
     /// Returns the command that runs the program at `path`.
     pub fn program(path: &Path) -> Self {
         Self { words: vec![path.into()], text: shell_path(path), ..Self::default() }
+    }
+
+    /// Returns the command that has `interpreter` run the file `source`.
+    pub fn script(interpreter: &str, source: &Path) -> Self {
+        let text = format!("{interpreter} {}", shell_path(source));
+        Self { words: vec![interpreter.into(), source.into()], text, ..Self::default() }
     }
 
     /// Returns the command that runs this program, and is displayed as its original.
@@ -54,6 +62,33 @@ impl CommandLine {
         }
         let text = format!("sh -c {}", shell_word(line));
         Ok(Self { script: Some(line.into()), text, ..Self::default() })
+    }
+
+    /// Returns the full path of the file that the first word names, if there is such a file.
+    pub fn first_word_as_file(&self) -> Option<PathBuf> {
+        let word = match &self.script {
+            Some(script) => script.split_whitespace().next()?.as_ref(),
+            None => self.words.first()?.as_os_str(),
+        };
+        let path = std::path::absolute(self.folder.clone().unwrap_or_default().join(word)).ok()?;
+        path.is_file().then_some(path)
+    }
+
+    /// Returns a copy in which the words of `program` stand for the first word.
+    pub fn with_first_word_replaced(&self, program: Self) -> Self {
+        let quoted = |words: &[OsString]| -> String {
+            words.iter().map(|word| format!(" {}", shell_word(&word.to_string_lossy()))).collect()
+        };
+        let mut copy = Self { _pinned: program._pinned, ..self.clone() };
+        if let Some(script) = &self.script {
+            let rest = script.trim_start_matches(|character: char| !character.is_whitespace());
+            copy.script = Some(quoted(&program.words) + rest);
+            copy.text = format!("sh -c {}", shell_word(&(program.text + rest)));
+        } else {
+            copy.text = program.text + &quoted(&self.words[1..]);
+            copy.words.splice(..1, program.words);
+        }
+        copy
     }
 
     /// Makes the command run as if it were typed in `folder`.

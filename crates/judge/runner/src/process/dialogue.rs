@@ -11,6 +11,7 @@ use super::pipes;
 use super::running::{Run, SAMPLE_INTERVAL};
 use super::transcript::{Side, Transcript};
 use super::usage::Activity;
+use crate::captured::Captured;
 use anyhow::{Context, Result};
 use std::io;
 use std::time::Duration;
@@ -27,7 +28,8 @@ pub struct Dialogue {
     pub interactor: Run,
     /// If the other side has a fault too, that fault is only a consequence.
     pub first_to_fail: Option<Side>,
-    pub transcript: Transcript,
+    pub transcript: Captured,
+    pub solution_output: Captured,
 }
 
 pub fn run_dialogue(
@@ -161,7 +163,7 @@ impl Relay {
 
     /// Measures both sides, and charges any wait to the side that is being waited for.
     fn sample(&mut self) -> Result<()> {
-        use Activity::{Asleep, Busy, Reading};
+        use Activity::{Asleep, Busy, Reading, Writing};
         let solution = self.solution.sample()?;
         let interactor = self.interactor.sample()?;
         let had_traffic = std::mem::take(&mut self.has_traffic_since_sample);
@@ -172,9 +174,9 @@ impl Relay {
         }
         match (solution, interactor) {
             (Some(Busy), _) | (_, Some(Busy)) => {}
-            // Both sides wait for output that the judge is forwarding.
-            (Some(Reading), Some(Reading)) if had_traffic => {}
-            (None, _) | (Some(Reading), Some(Asleep)) => self.interactor.charge_sleep(),
+            // Both sides wait on output that the judge is forwarding.
+            (Some(Reading | Writing), Some(Reading | Writing)) if had_traffic => {}
+            (None, _) | (Some(Reading | Writing), Some(Asleep)) => self.interactor.charge_sleep(),
             (Some(_), _) => self.solution.charge_sleep(),
         }
         Ok(())
@@ -200,6 +202,7 @@ impl Relay {
             }
             (_, Some(_)) => Some(Side::Interactor),
         };
-        Ok(Dialogue { solution, interactor, first_to_fail, transcript: self.transcript })
+        let (transcript, solution_output) = self.transcript.finish();
+        Ok(Dialogue { solution, interactor, first_to_fail, transcript, solution_output })
     }
 }

@@ -1,6 +1,7 @@
 //! What can go wrong with a run, and which of several faults is the one to report.
 
 use super::limits::{Cost, Limits, hard_stack_limit_kib};
+use crate::captured::Captured;
 use crate::signals;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -76,7 +77,7 @@ impl Fault {
         ending: Ending,
         cost: Cost,
         stopped_for: Option<Self>,
-        stderr: &[u8],
+        stderr: &Captured,
         limits: Limits,
     ) -> Option<Self> {
         let excess_kib = cost.memory_kib.saturating_sub(limits.memory_kib);
@@ -85,7 +86,7 @@ impl Fault {
         // A Rust program catches its own stack overflow, says so, and aborts.
         let is_abort = ending == Ending::Signal(libc::SIGABRT);
         let may_be_overflow =
-            is_bad_access || is_abort && String::from_utf8_lossy(stderr).contains("stack overflow");
+            is_bad_access || is_abort && stderr.ends_with_mention_of("stack overflow");
         // Just past the memory limit, an abort counts even if the program's stderr leads elsewhere.
         let is_overflow = may_be_overflow || is_abort && excess_kib > 0;
         if is_overflow && cost.memory_kib > stack_kib && excess_kib <= MEMORY_MARGIN_KIB {

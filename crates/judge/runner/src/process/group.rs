@@ -34,11 +34,10 @@ impl ProcessGroup {
         let launcher = Launcher::if_needed()?;
         let prefix = launcher.as_ref().map(Launcher::command_prefix).unwrap_or_default();
         let mut command = program.command_with_prefix(&prefix);
-        // A backtrace would push the panic's message out of the end of stderr that is kept.
-        if std::env::var_os("RUST_BACKTRACE").is_some() {
-            command.env_remove("RUST_BACKTRACE");
-        }
         command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+        if program.merges_streams {
+            sys::send_stderr_to_stdout(&mut command);
+        }
         let inherited = launcher.as_ref().map(Launcher::descriptor);
         let mut child = sys::spawn_with_limits(&mut command, limits.for_kernel(), inherited)?;
         let stdout = child.stdout.take().expect("stdout is piped");

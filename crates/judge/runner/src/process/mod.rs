@@ -18,10 +18,10 @@ mod transcript;
 mod usage;
 
 pub use command_line::CommandLine;
-pub(crate) use dialogue::run_dialogue;
+pub(crate) use dialogue::{Dialogue, run_dialogue};
 pub use fault::{Ending, Fault};
 pub use group::ProcessGroup;
 pub use limits::{Cost, Limits, OUTPUT_CAP_MIB};
 pub use running::Run;
 pub use single::run;
-pub use transcript::{Side, Transcript, TranscriptLine};
+pub(crate) use transcript::Side;

@@ -6,6 +6,7 @@ use super::group::ProcessGroup;
 use super::limits::{Cost, Limits};
 use super::pipes::{Interest, OutputPipe};
 use super::usage::{self, Activity, Usage};
+use crate::captured::{Captured, Log};
 use crate::signals;
 use crate::stopwatch::Stopwatch;
 use anyhow::{Context, Result, ensure};
@@ -18,7 +19,6 @@ use tempfile::SpooledTempFile;
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// The judge gives up on a program that has waited for a core for this many times its wall limit.
 const MOST_WALL_LIMITS: u32 = 50;
-const STDERR_BYTES_KEPT: usize = 4096;
 
 /// A finished run of a program.
 pub struct Run {
@@ -29,8 +29,8 @@ pub struct Run {
     /// All of its stdout, in memory while that is small and otherwise in a file with no name.
     /// It is empty after a dialogue.
     pub stdout: SpooledTempFile,
-    /// The end of its stderr.
-    pub stderr: Vec<u8>,
+    /// Its stderr, less the middle if that is very long.
+    pub stderr: Captured,
 }
 
 /// A program that has started. Dropping this kills it.
@@ -41,7 +41,7 @@ pub struct Running {
     limits: Limits,
     runs_in_shell: bool,
     stderr: OutputPipe,
-    end_of_stderr: Vec<u8>,
+    stderr_log: Log,
     /// How long to wait for the exit after stdout has closed. It doubles at each try.
     exit_backoff: Duration,
     stopwatch: Stopwatch,
@@ -74,7 +74,7 @@ impl Running {
             limits,
             runs_in_shell: program.needs_shell(),
             stderr: OutputPipe::new(stderr),
-            end_of_stderr: Vec::new(),
+            stderr_log: Log::default(),
             exit_backoff: Duration::from_micros(10),
             stopwatch,
             last_sample: Sample {
@@ -103,7 +103,7 @@ impl Running {
     }
 
     pub fn read_stderr(&mut self) -> io::Result<()> {
-        append_keeping_end(&mut self.end_of_stderr, self.stderr.read()?);
+        self.stderr_log.push(self.stderr.read()?);
         Ok(())
     }
 
@@ -148,11 +148,12 @@ impl Running {
         let (status, usage_at_exit) = self.group.kill()?;
         let Usage { cpu, memory_kib } = self.usage.max(usage_at_exit);
         let cost = Cost { cpu, wall, memory_kib };
-        let mut stderr = std::mem::take(&mut self.end_of_stderr);
+        let mut log = std::mem::take(&mut self.stderr_log);
         self.stderr.drain(&mut |bytes| {
-            append_keeping_end(&mut stderr, bytes);
+            log.push(bytes);
             Ok(())
         })?;
+        let stderr = log.finish();
         let ending = Ending::of(status, self.runs_in_shell);
         let fault = Fault::of(ending, cost, stopped_for, &stderr, self.limits);
         Ok(Run { cost, fault, stdout: SpooledTempFile::new(0), stderr })
@@ -166,9 +167,4 @@ impl Running {
         let own_time = self.last_sample.time.min(self.usage.cpu + self.slept);
         (own_time > self.limits.wall).then_some(Fault::WallTime(self.limits.wall))
     }
-}
-
-fn append_keeping_end(kept: &mut Vec<u8>, bytes: &[u8]) {
-    kept.extend(&bytes[bytes.len().saturating_sub(STDERR_BYTES_KEPT)..]);
-    kept.drain(..kept.len().saturating_sub(STDERR_BYTES_KEPT));
 }

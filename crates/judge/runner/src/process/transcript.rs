@@ -1,63 +1,76 @@
-//! Keeps the last lines of a dialogue, in bounded memory.
+//! Writes down a dialogue, with the speaker before each line.
 
-use std::collections::VecDeque;
+use crate::captured::{Captured, Log};
 
-const LINES_KEPT: usize = 10;
-/// This is more than a terminal's line shows.
-const LINE_BYTES_KEPT: usize = 400;
+/// A side that prints this much with no newline has it written down all the same.
+const LONGEST_LINE: usize = 1 << 16;
+/// Once the log is full, only this many lines of each burst are written, so a flood costs little.
+const LINES_OF_A_FLOOD: usize = 64;
 
 /// One of the two programs in a dialogue.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
-    /// The program that is judged.
     Solution,
-    /// The program that judges it.
     Interactor,
 }
 
-/// The last lines of a dialogue.
-#[derive(Default)]
-pub struct Transcript {
-    /// The lines of both sides, in the order in which they were begun.
-    pub lines: VecDeque<TranscriptLine>,
-    /// Whether earlier lines were dropped.
-    pub is_cut: bool,
+impl Side {
+    /// Returns what stands before each of its lines.
+    pub fn prefix(self) -> &'static [u8] {
+        match self {
+            Self::Solution => b"  solution: ",
+            Self::Interactor => b"interactor: ",
+        }
+    }
 }
 
-/// A line that one side has printed.
-pub struct TranscriptLine {
-    /// Who printed it.
-    pub side: Side,
-    /// The line, or its start if it is long.
-    pub text: Vec<u8>,
-    /// Whether its newline has been printed.
-    pub is_complete: bool,
+/// The lines of both sides, in the order in which they were completed.
+#[derive(Default)]
+pub struct Transcript {
+    log: Log,
+    /// The line that each side is in the middle of.
+    incomplete: [Vec<u8>; 2],
+    /// The solution's lines alone, which is what a visualiser reads.
+    solution_output: Log,
 }
 
 impl Transcript {
     /// Adds some output of `side`, which may begin and end in the middle of a line.
-    pub(super) fn record(&mut self, side: Side, bytes: &[u8]) {
-        // Only the last lines can stay, so a flood costs little. The one extra sets `is_cut`.
-        let pieces_backwards = bytes.split_inclusive(|&byte| byte == b'\n').rev();
-        let last_pieces: Vec<&[u8]> = pieces_backwards.take(LINES_KEPT + 1).collect();
-        for piece in last_pieces.into_iter().rev() {
-            let line = self.incomplete_line(side);
-            line.text.extend(piece.iter().take(LINE_BYTES_KEPT - line.text.len()));
-            line.is_complete = piece.ends_with(b"\n");
+    pub fn record(&mut self, side: Side, mut bytes: &[u8]) {
+        if side == Side::Solution {
+            self.solution_output.push(bytes);
+        }
+        if self.log.is_full() {
+            let pieces_backwards = bytes.split_inclusive(|&byte| byte == b'\n').rev();
+            let kept: usize = pieces_backwards.take(LINES_OF_A_FLOOD).map(<[u8]>::len).sum();
+            bytes = &bytes[bytes.len() - kept..];
+        }
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let line = &mut self.incomplete[side as usize];
+            line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") || line.len() > LONGEST_LINE {
+                self.write_line(side);
+            }
         }
     }
 
-    /// Returns the line that `side` is in the middle of, or else begins a new one.
-    fn incomplete_line(&mut self, side: Side) -> &mut TranscriptLine {
-        let is_wanted = |line: &TranscriptLine| line.side == side && !line.is_complete;
-        if let Some(index) = self.lines.iter().rposition(is_wanted) {
-            return &mut self.lines[index];
+    /// Returns the dialogue, and the solution's output.
+    pub fn finish(mut self) -> (Captured, Captured) {
+        for side in [Side::Interactor, Side::Solution] {
+            if !self.incomplete[side as usize].is_empty() {
+                self.write_line(side);
+            }
         }
-        if self.lines.len() == LINES_KEPT {
-            self.lines.pop_front();
-            self.is_cut = true;
+        (self.log.finish(), self.solution_output.finish())
+    }
+
+    fn write_line(&mut self, side: Side) {
+        let line = &mut self.incomplete[side as usize];
+        if !line.ends_with(b"\n") {
+            line.extend_from_slice(b" (no newline)\n");
         }
-        self.lines.push_back(TranscriptLine { side, text: Vec::new(), is_complete: false });
-        self.lines.back_mut().expect("a line was just added")
+        self.log.push(side.prefix());
+        self.log.push(line);
+        line.clear();
     }
 }

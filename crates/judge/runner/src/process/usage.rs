@@ -7,8 +7,8 @@ use crate::sys;
 use std::fs;
 use std::time::Duration;
 
-/// The kernel's functions in which a thread waits to read a pipe.
-const PIPE_READ_FUNCTIONS: [&str; 2] = ["pipe_read", "pipe_wait"];
+/// The kernel's functions in which a thread waits to read or write a pipe.
+const PIPE_FUNCTIONS: [&str; 3] = ["pipe_read", "pipe_write", "pipe_wait"];
 /// The kernel's functions in which an event loop waits. It is presumed to wait for its input.
 const EVENT_LOOP_FUNCTIONS: [&str; 2] = ["ep_poll", "epoll_wait"];
 
@@ -16,6 +16,8 @@ const EVENT_LOOP_FUNCTIONS: [&str; 2] = ["ep_poll", "epoll_wait"];
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Activity {
     Asleep,
+    /// It is waiting for room in its stdout.
+    Writing,
     /// It is waiting for its stdin.
     Reading,
     /// It is on a core, or is waiting for a core or for the disk.
@@ -87,8 +89,8 @@ fn thread_activity(thread: i32) -> Option<Activity> {
     if is_busy(thread)? {
         return Some(Activity::Busy);
     }
-    if is_waiting_for_stdin(thread) {
-        return Some(Activity::Reading);
+    if let Some(activity) = wait_on_stream(thread) {
+        return Some(activity);
     }
     // The thread may have been woken since the first look.
     Some(if is_busy(thread)? { Activity::Busy } else { Activity::Asleep })
@@ -98,15 +100,22 @@ fn is_busy(thread: i32) -> Option<bool> {
     Some(stat_from_state(thread)?.starts_with(['R', 'D']))
 }
 
-fn is_waiting_for_stdin(thread: i32) -> bool {
-    let function = read_proc_file(thread, "wchan").unwrap_or_default();
-    let is_among = |names: [&str; 2]| names.iter().any(|name| function.contains(name));
-    if is_among(PIPE_READ_FUNCTIONS) {
-        // This file has the system call's number, and then the descriptor. It may be unreadable.
-        let call = read_proc_file(thread, "syscall");
-        return call.is_none_or(|call| call.split(' ').nth(1) == Some("0x0"));
+/// Returns whether the thread waits for its stdin or for its stdout, if it does either.
+fn wait_on_stream(thread: i32) -> Option<Activity> {
+    let function = read_proc_file(thread, "wchan")?;
+    let is_among = |names: &[&str]| names.iter().any(|name| function.contains(name));
+    if !is_among(&PIPE_FUNCTIONS) {
+        return is_among(&EVENT_LOOP_FUNCTIONS).then_some(Activity::Reading);
     }
-    is_among(EVENT_LOOP_FUNCTIONS)
+    // This file has the system call's number, and then the descriptor. It may be unreadable.
+    let call = read_proc_file(thread, "syscall").unwrap_or_default();
+    match call.split(' ').nth(1) {
+        Some("0x0") => Some(Activity::Reading),
+        Some("0x1") => Some(Activity::Writing),
+        Some(_) => None,
+        None if function.contains("write") => Some(Activity::Writing),
+        None => Some(Activity::Reading),
+    }
 }
 
 /// Sums fields 14 to 17 of `stat`: the process's own time, and that of the children it has reaped.

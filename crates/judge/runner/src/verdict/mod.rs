@@ -1,5 +1,6 @@
 //! Runs a solution on one case, and decides its verdict.
 
+mod announcements;
 mod outcome;
 mod referees;
 
@@ -7,10 +8,12 @@ pub use outcome::{Cause, Outcome, Remark, Verdict};
 
 use crate::cases::{self, Case};
 use crate::compare::{Comparison, Relaxation};
-use crate::excerpt::{Ends, Mismatch, Surroundings};
+use crate::excerpt::{Mismatch, Surroundings};
 use crate::named_files::RunWithFiles;
 use crate::process::{CommandLine, Run};
 use crate::rules::Rules;
+use crate::score::Goal;
+use announcements::Announcements;
 use anyhow::{Context, Result, ensure};
 use judge_files::{refuse_utf16, shell_path};
 use referees::RefereeFiles;
@@ -18,28 +21,37 @@ use referees::RefereeFiles;
 /// Judges `solution` on `case`, which need not have an expected output.
 /// An error means that the case could not be judged, and is not the solution's fault.
 pub fn judge_case(solution: &CommandLine, case: &Case, rules: &Rules) -> Result<Outcome> {
-    let (mut outcome, mut run) = match &rules.interactor {
+    let mut outcome = match &rules.interactor {
         Some(interactor) => {
             ensure!(!rules.files.are_used(), "an interactor and named files do not go together");
             RefereeFiles::new(case)?.run_interactor(solution, interactor, rules)?
         }
         None => judge_output(solution, case, rules)?,
     };
-    outcome.cost = Some(run.cost);
-    outcome.stderr = run.stderr;
+    let announced = outcome.score.take();
+    if let (Some(goal), Cause::Accepted) = (rules.goal, &outcome.cause) {
+        let score = match rules.has_referee() {
+            true => announced,
+            false => Announcements::read(&outcome.stderr, b"")?.score,
+        };
+        match score {
+            None => outcome.cause = Cause::NoScore,
+            Some(score) if goal == Goal::Min && score.is_zero() => outcome.cause = Cause::ZeroScore,
+            score => outcome.score = score,
+        }
+    }
     if outcome.verdict() != Verdict::Accepted {
         // A case in UTF-16 fails any solution, so the encoding is named in place of the verdict.
         refuse_utf16(&case.input)?;
         if let Some(answer) = case.answer() {
             refuse_utf16(&answer)?;
         }
-        outcome.output = Ends::read(&mut run.stdout)?;
     }
     Ok(outcome)
 }
 
 /// Judges a problem that is not interactive.
-fn judge_output(solution: &CommandLine, case: &Case, rules: &Rules) -> Result<(Outcome, Run)> {
+fn judge_output(solution: &CommandLine, case: &Case, rules: &Rules) -> Result<Outcome> {
     let RunWithFiles { mut run, missing_file } =
         rules.files.run_solution(solution, case, rules.limits)?;
     let outcome = if let Some(fault) = run.fault {
@@ -50,15 +62,17 @@ fn judge_output(solution: &CommandLine, case: &Case, rules: &Rules) -> Result<(O
         let files = RefereeFiles::new(case)?;
         files.write_output(&mut run.stdout)?;
         files.run_checker(checker, rules)?
+    } else if rules.goal.is_some() {
+        Outcome::new(Cause::Accepted)
     } else {
         Outcome::new(compare_with_answer(case, &mut run, rules.comparison)?)
     };
-    Ok((outcome, run))
+    Ok(Outcome { cost: Some(run.cost), output: run.stdout.into(), stderr: run.stderr, ..outcome })
 }
 
 fn compare_with_answer(case: &Case, run: &mut Run, comparison: Comparison) -> Result<Cause> {
     let Some(answer) = case.answer() else {
-        return Ok(Cause::Unchecked { answer: case.input.with_extension("out") });
+        return Ok(Cause::Unchecked { answer: case.place_for_answer() });
     };
     let expected = &mut cases::open(&answer)?;
     let actual = &mut run.stdout;

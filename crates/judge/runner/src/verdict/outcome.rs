@@ -1,10 +1,12 @@
 //! The facts of one judged case.
 
+use crate::captured::Captured;
 use crate::compare::Relaxation;
-use crate::excerpt::{Ends, Mismatch};
+use crate::excerpt::Mismatch;
 use crate::named_files::FileName;
-use crate::process::{Cost, Fault, Transcript};
+use crate::process::{Cost, Fault};
 use crate::rules::Referee;
+use crate::score::Score;
 use std::path::PathBuf;
 
 /// What a site would say of a case.
@@ -66,6 +68,10 @@ pub enum Cause {
     NoOutputFile(FileName),
     /// A referee found the answer wrong.
     Rejected(Referee),
+    /// The problem has a score, and no program has announced one.
+    NoScore,
+    /// The score is 0 where lower is better, which is how a visualiser marks an invalid output.
+    ZeroScore,
     /// A referee itself crashed, or broke a limit.
     RefereeFailed(Referee, Fault),
     /// The solution does not compile. The text is the compiler's.
@@ -74,12 +80,12 @@ pub enum Cause {
     Error(String),
 }
 
-/// What a referee printed: its stderr, and then the start of its stdout.
+/// What a checker printed on both streams, or an interactor on stderr.
 pub struct Remark {
     /// Who printed it.
     pub referee: Referee,
     /// The raw bytes.
-    pub text: Vec<u8>,
+    pub text: Captured,
 }
 
 /// A verdict's cause, with all that is needed to explain it.
@@ -88,16 +94,20 @@ pub struct Outcome {
     pub cause: Cause,
     /// What the solution used, or `None` if it did not run.
     pub cost: Option<Cost>,
-    /// The solution's output. It is left empty for an accepted case.
-    pub output: Ends,
-    /// The end of the solution's stderr.
-    pub stderr: Vec<u8>,
+    /// The score of an accepted case, if the problem has one.
+    pub score: Option<Score>,
+    /// The solution's output.
+    pub output: Captured,
+    /// The solution's stderr.
+    pub stderr: Captured,
     /// What the last referee to run has printed.
     pub remark: Option<Remark>,
     /// Whether a checker was given an empty file, since the case has no expected output.
     pub had_empty_answer: bool,
-    /// The end of the dialogue, if the problem is interactive.
-    pub transcript: Option<Transcript>,
+    /// Whether the interactor accepted, and wrote other than the expected output for no checker.
+    pub has_unjudged_output: bool,
+    /// The dialogue, if the problem is interactive. Each line starts with its speaker.
+    pub transcript: Option<Captured>,
 }
 
 impl Outcome {
@@ -106,10 +116,12 @@ impl Outcome {
         Self {
             cause,
             cost: None,
-            output: Ends::default(),
-            stderr: Vec::new(),
+            score: None,
+            output: Captured::default(),
+            stderr: Captured::default(),
             remark: None,
             had_empty_answer: false,
+            has_unjudged_output: false,
             transcript: None,
         }
     }
@@ -130,11 +142,15 @@ impl Outcome {
                     Verdict::RuntimeError
                 }
             },
-            Cause::Differs { .. } | Cause::NoOutputFile(_) | Cause::Rejected(_) => {
-                Verdict::WrongAnswer
-            }
+            Cause::Differs { .. }
+            | Cause::NoOutputFile(_)
+            | Cause::Rejected(_)
+            | Cause::ZeroScore => Verdict::WrongAnswer,
             Cause::CompileError(_) => Verdict::CompileError,
-            Cause::Unchecked { .. } | Cause::RefereeFailed(..) | Cause::Error(_) => Verdict::Error,
+            Cause::Unchecked { .. }
+            | Cause::NoScore
+            | Cause::RefereeFailed(..)
+            | Cause::Error(_) => Verdict::Error,
         }
     }
 }

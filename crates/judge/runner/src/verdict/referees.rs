@@ -1,8 +1,10 @@
 //! Calls checkers and interactors, and reads their exit statuses, by testlib's conventions.
 
+use super::announcements::Announcements;
 use super::outcome::{Cause, Outcome, Remark};
+use crate::captured::Captured;
 use crate::cases::{self, Case};
-use crate::process::{self, CommandLine, Ending, Fault, Limits, Run, Side};
+use crate::process::{self, CommandLine, Dialogue, Ending, Fault, Limits, Side};
 use crate::rules::{Referee, Rules};
 use anyhow::{Context, Result};
 use judge_files::{ScratchFolder, write_temporary_file};
@@ -14,10 +16,9 @@ use std::time::Duration;
 /// The exit statuses for a wrong answer, a wrong format, output left over, a partial score, and
 /// output that ends too soon.
 const REJECTING_STATUSES: [i32; 5] = [1, 2, 4, 7, 8];
-/// How testlib announces `_pc(N)`. Its exit status is N, and so says nothing.
-const PARTIAL_SCORE: &[u8] = b"partially correct (";
+/// The status of testlib's `quitp`, which in a problem with a score is no rejection.
+const POINTS_STATUS: i32 = 7;
 const SHORTEST_TIME_LIMIT: Duration = Duration::from_secs(5);
-const STDOUT_BYTES_KEPT: u64 = 4096;
 
 /// The files of one case, as its checker and interactor get them.
 /// The paths are absolute, since those programs run in another folder.
@@ -53,36 +54,62 @@ impl RefereeFiles {
             write_temporary_file(&empty, &mut io::empty())?;
         }
         let answer = self.answer.as_ref().unwrap_or(&empty);
-        let checker = checker.with_arguments([&self.input, &self.output, answer]);
+        let mut checker = checker.with_arguments([&self.input, &self.output, answer]);
+        checker.merges_streams = true;
         let run = process::run(&checker, Stdio::null(), referee_limits(rules));
-        let outcome = outcome_of(Referee::Checker, run.context("the checker is broken")?)?;
+        let run = run.context("the checker is broken")?;
+        let outcome = outcome_of(Referee::Checker, run.fault, run.stdout.into(), rules)?;
         Ok(Outcome { had_empty_answer: self.answer.is_none(), ..outcome })
     }
 
     /// Runs the dialogue, and then any checker on the output file that the interactor wrote.
-    /// Also returns the solution's run.
     pub fn run_interactor(
         &self,
         solution: &CommandLine,
         interactor: &CommandLine,
         rules: &Rules,
-    ) -> Result<(Outcome, Run)> {
+    ) -> Result<Outcome> {
         let arguments = [&self.input, &self.output].into_iter().chain(&self.answer);
         let interactor = interactor.with_arguments(arguments);
         let dialogue =
             process::run_dialogue(solution, rules.limits, &interactor, referee_limits(rules))?;
-        let mut outcome = outcome_of(Referee::Interactor, dialogue.interactor)?;
-        if dialogue.first_to_fail == Some(Side::Solution)
-            && let Some(fault) = dialogue.solution.fault
-        {
-            outcome.cause = Cause::Fault(fault);
-        } else if matches!(outcome.cause, Cause::Accepted)
-            && let Some(checker) = &rules.checker
-        {
-            outcome = self.run_checker(checker, rules)?;
+        let Dialogue { solution, interactor, first_to_fail, transcript, solution_output } =
+            dialogue;
+        let mut outcome =
+            outcome_of(Referee::Interactor, interactor.fault, interactor.stderr, rules)?;
+        if rules.goal.is_some() && outcome.score.is_none() {
+            outcome.score = Announcements::read(&transcript, Side::Interactor.prefix())?.score;
         }
-        outcome.transcript = Some(dialogue.transcript);
-        Ok((outcome, dialogue.solution))
+        match (solution.fault, &outcome.cause, &rules.checker) {
+            (Some(fault), ..) if first_to_fail == Some(Side::Solution) => {
+                outcome.cause = Cause::Fault(fault);
+            }
+            (_, Cause::Accepted, Some(checker)) => {
+                let checked = self.run_checker(checker, rules)?;
+                outcome = Outcome { score: checked.score.or(outcome.score), ..checked };
+            }
+            (_, Cause::Accepted, None) if rules.goal.is_none() => {
+                outcome.has_unjudged_output = self.has_unexpected_output(rules)?;
+            }
+            _ => {}
+        }
+        Ok(Outcome {
+            cost: Some(solution.cost),
+            output: solution_output,
+            stderr: solution.stderr,
+            transcript: Some(transcript),
+            ..outcome
+        })
+    }
+
+    /// Returns whether the interactor has written something other than the expected output.
+    fn has_unexpected_output(&self, rules: &Rules) -> Result<bool> {
+        if !self.output.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+            return Ok(false);
+        }
+        let Some(answer) = &self.answer else { return Ok(true) };
+        let actual = &mut cases::open(&self.output)?;
+        Ok(rules.comparison.first_difference(&mut cases::open(answer)?, actual)?.is_some())
     }
 }
 
@@ -91,21 +118,32 @@ fn referee_limits(rules: &Rules) -> Limits {
     rules.limits.for_helper(time, time)
 }
 
-/// Reads a referee's decision from the way that it ended.
-fn outcome_of(referee: Referee, run: Run) -> Result<Outcome> {
-    let mut text = run.stderr;
-    run.stdout.take(STDOUT_BYTES_KEPT).read_to_end(&mut text)?;
-    let cause = match run.fault {
-        None | Some(Fault::Crash(Ending::Status(_))) if text.starts_with(PARTIAL_SCORE) => {
+/// Reads a referee's decision from the way that it ended, and from the `text` that it printed.
+fn outcome_of(
+    referee: Referee,
+    fault: Option<Fault>,
+    text: Captured,
+    rules: &Rules,
+) -> Result<Outcome> {
+    let Announcements { mut score, points, is_partially_correct } =
+        Announcements::read(&text, b"")?;
+    let cause = match fault {
+        None | Some(Fault::Crash(Ending::Status(_))) if is_partially_correct => {
             Cause::Rejected(referee)
         }
         None => Cause::Accepted,
+        Some(Fault::Crash(Ending::Status(POINTS_STATUS)))
+            if rules.goal.is_some() && points.is_some() =>
+        {
+            score = points;
+            Cause::Accepted
+        }
         Some(Fault::Crash(Ending::Status(status))) if REJECTING_STATUSES.contains(&status) => {
             Cause::Rejected(referee)
         }
         Some(fault) => Cause::RefereeFailed(referee, fault),
     };
-    Ok(Outcome { remark: Some(Remark { referee, text }), ..Outcome::new(cause) })
+    Ok(Outcome { score, remark: Some(Remark { referee, text }), ..Outcome::new(cause) })
 }
 
 /// Returns `original` if it has no byte-order mark, and otherwise a `copy` that has none.

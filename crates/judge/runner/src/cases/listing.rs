@@ -1,0 +1,173 @@
+//! Tells which of the files in one folder are inputs.
+
+use super::Case;
+use anyhow::{Context, Result, bail};
+use judge_files::shell_path;
+use std::ffi::OsString;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+const ARCHIVE_ENDINGS: [&str; 8] = [".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".rar"];
+/// These come with the inputs of a heuristic contest.
+const OTHER_TEXT_FILES: [&str; 2] = ["seeds.txt", "readme.txt"];
+
+/// The entries of one folder. Hidden ones are left out: editors' locks, and macOS's `._NAME.in`.
+pub struct Listing {
+    pub folder: PathBuf,
+    files: Vec<OsString>,
+    pub folders: Vec<String>,
+}
+
+impl Listing {
+    /// A missing folder is empty.
+    pub fn of(folder: &Path) -> Result<Self> {
+        let mut listing = Self { folder: folder.into(), files: Vec::new(), folders: Vec::new() };
+        let entries = match fs::read_dir(folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(listing),
+            Err(_) if is_archive(&folder.to_string_lossy()) => {
+                bail!("{} is an archive; unpack it, and name the folder", shell_path(folder))
+            }
+            entries => entries.with_context(|| format!("cannot list {}", shell_path(folder)))?,
+        };
+        for entry in entries {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let kind = entry.file_type()?;
+            let is_link_to_folder =
+                kind.is_symlink() && !name.ends_with(".in") && entry.path().is_dir();
+            if name.starts_with('.') {
+                continue;
+            } else if kind.is_dir() || is_link_to_folder {
+                listing.folders.push(name);
+            } else {
+                listing.files.push(entry.file_name());
+            }
+        }
+        listing.folders.sort_by_cached_key(|name| natural_key(name));
+        Ok(listing)
+    }
+
+    pub fn subfolder(&self, name: &str) -> Option<Self> {
+        self.has_folder(name).then(|| Self::of(&self.folder.join(name)).ok())?
+    }
+
+    pub fn has_kattis_groups(&self) -> bool {
+        self.has_folder("sample") || self.has_folder("secret")
+    }
+
+    pub fn has_plain_case(&self) -> bool {
+        self.files.iter().any(|name| name.as_encoded_bytes().ends_with(b".in"))
+    }
+
+    /// Polygon's answers may not have been generated, but then its folder is still named `tests`.
+    pub fn has_polygon_case(&self) -> bool {
+        let is_sign = |name: &str| match name.strip_suffix(".a") {
+            Some(stem) => is_number(stem),
+            None => is_number(name) && self.folder.ends_with("tests"),
+        };
+        self.names().any(is_sign)
+    }
+
+    pub fn has_text_input(&self) -> bool {
+        self.names().any(is_text_input)
+    }
+
+    pub fn archive(&self) -> Option<PathBuf> {
+        self.names().find(|name| is_archive(name)).map(|name| self.folder.join(name))
+    }
+
+    /// Returns the folder's own cases, in no order.
+    pub fn inputs(&self, is_scored: bool) -> Vec<Case> {
+        let is_input = self.input_test(is_scored);
+        let mut cases = Vec::new();
+        for file in &self.files {
+            let file_name = file.to_string_lossy();
+            if !is_input(&file_name) {
+                continue;
+            }
+            let has_no_twin = |stem: &&str| !self.folder.join(format!("{stem}.in")).exists();
+            let stem = file_name.strip_suffix(".in");
+            let stem = stem.or_else(|| file_name.strip_suffix(".txt").filter(has_no_twin));
+            cases.push(Case {
+                name: stem.unwrap_or(&file_name).into(),
+                input: self.folder.join(file),
+            });
+        }
+        cases
+    }
+
+    /// Returns the files that look like a part of a case, but are not.
+    pub fn near_misses(&self, is_scored: bool) -> impl Iterator<Item = &str> {
+        let is_input = self.input_test(is_scored);
+        self.names().filter(move |name| match name.rsplit_once('.') {
+            _ if is_input(name) => false,
+            Some((stem, "out" | "ans")) => !self.folder.join(format!("{stem}.in")).exists(),
+            Some((stem, "a")) => is_number(stem) && !is_input(stem),
+            _ => resembles_case_file(name),
+        })
+    }
+
+    /// Returns a function that tells whether a file of this folder is an input.
+    fn input_test(&self, is_scored: bool) -> impl Fn(&str) -> bool {
+        let has_only_inputs =
+            self.folder.ends_with("in") && self.folder.with_file_name("out").is_dir();
+        let is_from_polygon = !self.has_plain_case() && self.has_polygon_case();
+        move |name| {
+            name.ends_with(".in")
+                || (is_scored || has_only_inputs) && is_text_input(name)
+                || has_only_inputs && !name.contains(['.', '~', '#'])
+                || is_from_polygon && is_number(name)
+        }
+    }
+
+    fn has_folder(&self, name: &str) -> bool {
+        self.folders.iter().any(|folder| folder == name)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter_map(|name| name.to_str())
+    }
+}
+
+fn is_number(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_text_input(name: &str) -> bool {
+    name.ends_with(".txt") && !OTHER_TEXT_FILES.iter().any(|other| name.eq_ignore_ascii_case(other))
+}
+
+fn is_archive(name: &str) -> bool {
+    ARCHIVE_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Recognises names such as `2.IN`, `3.in.txt` and `input4.txt`.
+fn resembles_case_file(name: &str) -> bool {
+    let name = name.trim_end().to_lowercase();
+    let stem = name.trim_end_matches(".txt").trim_end_matches(char::is_numeric);
+    let is_editor_backup = stem.ends_with(['~', '#']);
+    let mut words_backwards = stem.rsplit(|character: char| !character.is_alphabetic());
+    let last_word = words_backwards.find(|word| !word.is_empty());
+    !is_editor_backup && matches!(last_word, Some("in" | "out" | "ans" | "input" | "output"))
+}
+
+/// Returns a key under which `2` sorts before `10`: each number gets its length put before it.
+pub fn natural_key(name: &str) -> Vec<u8> {
+    let mut key = Vec::new();
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let leading_zeros = run.iter().take_while(|&&digit| digit == b'0').count();
+            let digits = &run[leading_zeros..];
+            // The `0` keeps numbers in their place among other characters.
+            key.extend([b'0', digits.len() as u8]);
+            key.extend(digits);
+        } else {
+            key.extend(run);
+        }
+    }
+    // The name itself breaks the tie between `1` and `01`.
+    key.push(0);
+    key.extend(name.as_bytes());
+    key
+}

@@ -1,0 +1,147 @@
+//! Finds, opens and adds test cases. A case is usually `NAME.in`, with `NAME.out` beside it.
+//!
+//! `search` chooses the folders, `listing` the inputs in each, and [`Case::answer`] the expected
+//! output of each input.
+
+mod listing;
+mod search;
+
+pub use search::{Found, find};
+
+use anyhow::{Context, Result, bail};
+use judge_files::shell_path;
+use std::fs::File;
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// One test case.
+pub struct Case {
+    /// The input's path from the folder that was searched, without its extension.
+    pub name: String,
+    /// The path of the input.
+    pub input: PathBuf,
+}
+
+impl Case {
+    /// Returns the file with the expected output, if there is one.
+    pub fn answer(&self) -> Option<PathBuf> {
+        self.answer_candidates().into_iter().find(|path| path.exists())
+    }
+
+    /// Returns where an expected output is to be written, if there is none.
+    pub fn place_for_answer(&self) -> PathBuf {
+        self.answer_candidates().swap_remove(0)
+    }
+
+    /// The usual place for the case's layout comes first.
+    fn answer_candidates(&self) -> Vec<PathBuf> {
+        let answers_beside = |path: &Path| ["out", "ans"].map(|ending| path.with_extension(ending));
+        let mut candidates = Vec::new();
+        if let Some(folder) = self.output_folder() {
+            let namesake = folder.join(self.input.file_name().unwrap_or_default());
+            if namesake.extension().is_none_or(|extension| extension != "in") {
+                candidates.push(namesake.clone());
+            }
+            candidates.extend(answers_beside(&namesake));
+        }
+        match self.input.extension() {
+            Some(_) => candidates.extend(answers_beside(&self.input)),
+            None => candidates.push(self.input.with_extension("a")),
+        }
+        candidates
+    }
+
+    /// Returns the folder `out`, if the input is in a folder `in` beside it.
+    fn output_folder(&self) -> Option<PathBuf> {
+        let folder = self.input.parent().filter(|folder| folder.ends_with("in"))?;
+        Some(folder.with_file_name("out")).filter(|folder| folder.is_dir())
+    }
+
+    /// Returns a hash of the input that is the same on any machine, and for any line endings.
+    pub fn input_hash(&self) -> Result<u64> {
+        // This is 64-bit FNV-1a. The hasher of `std` may change with Rust's version.
+        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+        for byte in io::BufReader::new(self.open_input()?).bytes() {
+            let byte = byte?;
+            if byte != b'\r' {
+                hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+            }
+        }
+        Ok(hash)
+    }
+
+    /// Opens the input as a site would send it, which is without a byte-order mark.
+    pub fn open_input(&self) -> Result<File> {
+        open_past_byte_order_mark(&self.input)
+    }
+}
+
+/// Opens a file of a case, with an error that names it.
+pub fn open(path: &Path) -> Result<File> {
+    if path.is_dir() {
+        let what = if path.is_symlink() { "a link to a folder" } else { "a folder" };
+        bail!("{} is {what}, not a file", shell_path(path));
+    }
+    File::open(path).with_context(|| format!("cannot read {}", shell_path(path)))
+}
+
+pub(crate) fn open_past_byte_order_mark(path: &Path) -> Result<File> {
+    let mut file = open(path)?;
+    let mut start = [0; BYTE_ORDER_MARK.len()];
+    if file.read_exact(&mut start).is_err() || start != BYTE_ORDER_MARK {
+        file.rewind()?;
+    }
+    Ok(file)
+}
+
+/// Saves a case as `PREFIX-N`, with the lowest N that no file has.
+pub fn add(
+    folder: &Path,
+    prefix: &str,
+    input: &mut dyn Read,
+    answer: Option<&mut dyn Read>,
+) -> Result<Case> {
+    let path = |number: u64, extension: &str| folder.join(format!("{prefix}-{number}.{extension}"));
+    let is_taken = |number| {
+        let paths = ["in", "out", "ans"].map(|extension| path(number, extension));
+        paths.iter().any(|path| path.symlink_metadata().is_ok())
+    };
+    let number = (1..).find(|&number| !is_taken(number)).context("no free case name")?;
+    // The input comes last, so that a judge never finds a case without its answer.
+    if let Some(answer) = answer {
+        judge_files::create(&path(number, "out"), answer)?;
+    }
+    judge_files::create(&path(number, "in"), input)?;
+    Ok(Case { name: format!("{prefix}-{number}"), input: path(number, "in") })
+}
+
+/// What can be said about a generated input without reading it again.
+#[derive(Clone, Copy)]
+pub struct InputDigest {
+    /// The size in bytes.
+    pub length: u64,
+    /// Equal inputs have equal hashes.
+    pub hash: u64,
+    /// Whether it has nothing but whitespace.
+    pub is_blank: bool,
+}
+
+/// Writes `content` to the file `path`, and describes it.
+pub fn write_input(path: &Path, content: &mut dyn Read) -> io::Result<InputDigest> {
+    let mut file = File::create(path)?;
+    let mut hasher = DefaultHasher::new();
+    let mut length = 0;
+    let mut is_blank = true;
+    let mut buffer = [0; 1 << 14];
+    while let count @ 1.. = content.read(&mut buffer)? {
+        let bytes = &buffer[..count];
+        file.write_all(bytes)?;
+        hasher.write(bytes);
+        length += count as u64;
+        is_blank &= bytes.trim_ascii().is_empty();
+    }
+    Ok(InputDigest { length, hash: hasher.finish(), is_blank })
+}

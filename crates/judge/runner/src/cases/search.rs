@@ -1,0 +1,177 @@
+//! Finds the cases in a folder, in the layouts in which sites publish them.
+//!
+//! A folder with `NAME.in` files of its own is taken alone, since people park cases in subfolders.
+//! Any other is searched to any depth.
+
+use super::Case;
+use super::listing::{Listing, natural_key};
+use anyhow::{Result, bail};
+use judge_files::shell_path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+/// These hold no cases, though their files look alike: outputs, Library Checker's sources of
+/// generators, and the tests of a Kattis package's validators.
+const OTHER_FOLDERS: &str = "gen invalid_input invalid_inputs invalid_output invalid_outputs \
+    out target valid_output valid_outputs";
+/// Parked cases are only a hint, so the look for them ends after this many folders.
+const FOLDERS_LISTED_FOR_HINT: usize = 2000;
+
+/// What a folder holds.
+#[derive(Default)]
+pub struct Found {
+    /// The cases, in natural order.
+    pub cases: Vec<Case>,
+    /// The files that look like a part of a case, but are not.
+    pub near_misses: Vec<String>,
+    /// The subfolders whose cases are left out, since the folder has its own.
+    pub parked: Vec<PathBuf>,
+    /// An archive, which may hold cases.
+    pub archive: Option<PathBuf>,
+    /// Whether there are `.txt` files, which would be inputs if the problem had a score.
+    pub has_text_files: bool,
+    /// Where a new `NAME.in` can go without hiding the other cases.
+    pub folder_for_new_cases: PathBuf,
+}
+
+/// Searches `folder`. A missing one has no cases.
+pub fn find(folder: &Path, is_scored: bool) -> Result<Found> {
+    let mut search = Search::new(folder, is_scored, usize::MAX);
+    let listing = Listing::of(folder)?;
+    search.found.folder_for_new_cases = folder.into();
+    if !listing.has_plain_case() {
+        require_one_layout(&listing, is_scored)?;
+    }
+    if listing.has_plain_case() || is_scored && listing.has_text_input() {
+        search.add_files(&listing, "");
+        search.found.parked = parked_folders(&listing, is_scored);
+    } else {
+        let root = package_tests(&listing).unwrap_or(listing);
+        search.add_tree(&root, "")?;
+        if !search.found.cases.is_empty() {
+            search.found.folder_for_new_cases = root.folder.join("own");
+        }
+    }
+    let mut found = search.found;
+    found.cases.sort_by_cached_key(|case| natural_key(&case.name));
+    found.near_misses.sort_by_cached_key(|name| natural_key(name));
+    Ok(found)
+}
+
+fn parked_folders(listing: &Listing, is_scored: bool) -> Vec<PathBuf> {
+    let mut search = Search::new(&listing.folder, is_scored, FOLDERS_LISTED_FOR_HINT);
+    let mut parked = Vec::new();
+    for name in &listing.folders {
+        // A folder that cannot be read or understood still counts for the cases found before that.
+        _ = search.add_subfolder(&listing.folder, name, "");
+        if !std::mem::take(&mut search.found.cases).is_empty() {
+            parked.push(listing.folder.join(name));
+        }
+    }
+    parked
+}
+
+/// Returns the folder of tests in a package from Kattis or Polygon. Its others hold look-alikes.
+fn package_tests(package: &Listing) -> Option<Listing> {
+    kattis_data(package).or_else(|| polygon_tests(package))
+}
+
+fn kattis_data(package: &Listing) -> Option<Listing> {
+    package.subfolder("data").filter(Listing::has_kattis_groups)
+}
+
+fn polygon_tests(package: &Listing) -> Option<Listing> {
+    package.subfolder("tests").filter(Listing::has_polygon_case)
+}
+
+/// Fails if the folder can be read in two ways, which may well hold the same tests twice.
+fn require_one_layout(listing: &Listing, is_scored: bool) -> Result<()> {
+    let has_in_folder =
+        listing.subfolder("in").is_some_and(|inner| !inner.inputs(is_scored).is_empty());
+    let layouts = [
+        (has_in_folder, "in/"),
+        (listing.has_kattis_groups(), "sample/ or secret/"),
+        (kattis_data(listing).is_some(), "data/"),
+        (polygon_tests(listing).is_some(), "tests/"),
+        (listing.has_polygon_case(), "files such as 01 and 01.a"),
+        (is_scored && listing.has_text_input(), "its .txt files"),
+    ];
+    let mut present = layouts.iter().filter(|(is_present, _)| *is_present);
+    if let (Some((_, first)), Some((_, second))) = (present.next(), present.next()) {
+        bail!(
+            "the cases of {} may be in {first} or in {second}, so neither is judged; \
+             move one away, or name a subfolder with -d",
+            shell_path(&listing.folder)
+        );
+    }
+    Ok(())
+}
+
+/// A search in progress.
+struct Search {
+    found: Found,
+    is_scored: bool,
+    folders_left: usize,
+    /// The real paths of the folders that are being searched. A link to one of them, or to a folder
+    /// above, is a loop.
+    open_folders: Vec<PathBuf>,
+    /// The folders that have been reached since the outermost link, while one is being followed.
+    /// A subtask may link to another's folder, but links among links must not multiply the work.
+    behind_link: Option<HashSet<PathBuf>>,
+}
+
+impl Search {
+    fn new(root: &Path, is_scored: bool, folders_left: usize) -> Self {
+        let open_folders = Vec::from_iter(root.canonicalize());
+        Self { found: Found::default(), is_scored, folders_left, open_folders, behind_link: None }
+    }
+
+    /// `prefix` is the folder's path from the root of the search, with a slash at its end.
+    fn add_tree(&mut self, listing: &Listing, prefix: &str) -> Result<()> {
+        self.add_files(listing, prefix);
+        for name in &listing.folders {
+            self.add_subfolder(&listing.folder, name, prefix)?;
+        }
+        Ok(())
+    }
+
+    fn add_subfolder(&mut self, parent: &Path, name: &str, prefix: &str) -> Result<()> {
+        let folder = parent.join(name);
+        let Ok(real_path) = folder.canonicalize() else { return Ok(()) };
+        if OTHER_FOLDERS.split(' ').any(|other| other == name)
+            || self.folders_left == 0
+            || self.open_folders.iter().any(|open| open.starts_with(&real_path))
+            || self.behind_link.as_mut().is_some_and(|seen| !seen.insert(real_path.clone()))
+        {
+            return Ok(());
+        }
+        self.folders_left -= 1;
+        let mut listing = Listing::of(&folder)?;
+        if !listing.has_plain_case() {
+            require_one_layout(&listing, self.is_scored)?;
+            listing = package_tests(&listing).unwrap_or(listing);
+        }
+        let is_outermost_link = self.behind_link.is_none() && folder.is_symlink();
+        if is_outermost_link {
+            self.behind_link = Some(HashSet::new());
+        }
+        self.open_folders.push(real_path);
+        let prefix = if name == "in" { prefix.into() } else { format!("{prefix}{name}/") };
+        let result = self.add_tree(&listing, &prefix);
+        self.open_folders.pop();
+        if is_outermost_link {
+            self.behind_link = None;
+        }
+        result
+    }
+
+    fn add_files(&mut self, listing: &Listing, prefix: &str) {
+        for case in listing.inputs(self.is_scored) {
+            self.found.cases.push(Case { name: format!("{prefix}{}", case.name), ..case });
+        }
+        let near_misses = listing.near_misses(self.is_scored);
+        self.found.near_misses.extend(near_misses.map(|name| format!("{prefix}{name}")));
+        self.found.archive = self.found.archive.take().or_else(|| listing.archive());
+        self.found.has_text_files |= listing.has_text_input();
+    }
+}

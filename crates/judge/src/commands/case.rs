@@ -1,0 +1,153 @@
+//! `judge case` and `judge accept`, which make a case of the user's own.
+
+use crate::exit_status::{self, SUCCESS};
+use crate::judging;
+use crate::problems;
+use crate::programs::{Programs, make_command};
+use crate::report::explanation::Explanation;
+use crate::report::{Detail, KeptFiles, words};
+use crate::settings::{Metadata, Settings};
+use crate::terminal::visible;
+use anyhow::{Context, Result, bail, ensure};
+use judge_files::{shell_path, shell_word};
+use judge_project::{Problem, Profile, Workspace};
+use judge_runner::{Case, Cause, Outcome, Rules, cases, judge_case, signals};
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+/// The arguments of `case` and `accept`.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// [default: the one whose source was saved last]
+    problem: Option<String>,
+    /// Run src/bin/NAME.rs, in place of the main solution
+    #[arg(long, visible_alias = "bin", value_name = "NAME")]
+    solution: Option<String>,
+    /// Build with overflow checks and debug assertions
+    #[arg(long)]
+    debug: bool,
+}
+
+impl Arguments {
+    pub fn add(self, folder: &Path) -> Result<u8> {
+        let workspace = Workspace::around(folder)?;
+        let problem = self.problem(&workspace)?;
+        let folder = find_cases(&problem)?.folder_for_new_cases;
+        if io::stdin().is_terminal() {
+            eprintln!("type or paste the input, and end it with Ctrl-D");
+        }
+        let mut input = io::stdin().lock();
+        ensure!(!input.fill_buf()?.is_empty(), "stdin is empty, so no case was saved");
+        // The input is saved before the build, so that a compile error does not lose it.
+        let path = cases::add(&folder, "own", &mut input, None)?.input;
+        writeln!(io::stdout(), "saved as {}", visible(shell_path(&path)))?;
+        let case = find_cases(&problem)?.cases.into_iter().find(|case| case.input == path);
+        let case = case.context("the new case is gone")?;
+        let outcome = self.run(&problem, &case, |_| Ok(()))?;
+        if !matches!(outcome.cause, Cause::Unchecked { .. }) {
+            return show(&problem, &case, &outcome);
+        }
+        show_output(&problem, &case, outcome)?;
+        let accept = make_command(&problem, "accept");
+        let name = shell_word(&case.name);
+        writeln!(io::stdout(), "if that is right: {}", visible(format!("{accept} CASE={name}")))?;
+        Ok(SUCCESS)
+    }
+
+    pub fn accept(self, folder: &Path, name: &str) -> Result<u8> {
+        let workspace = Workspace::around(folder)?;
+        let problem = self.problem(&workspace)?;
+        let case =
+            judging::select(find_cases(&problem)?.cases, name, &problem.testdata())?.remove(0);
+        ensure!(case.name == name, "`{name}` is a folder; name one case, such as {}", case.name);
+        let outcome = self.run(&problem, &case, |rules| {
+            ensure!(rules.interactor.is_none(), "an interactive problem has no expected output");
+            *rules = Rules { checker: None, goal: None, ..rules.clone() };
+            Ok(())
+        })?;
+        if !matches!(
+            outcome.cause,
+            Cause::Accepted | Cause::Unchecked { .. } | Cause::Differs { .. }
+        ) {
+            let status = show(&problem, &case, &outcome)?;
+            eprintln!("nothing was saved, since the run was not clean");
+            return Ok(status);
+        }
+        let answer = case.answer().unwrap_or_else(|| case.place_for_answer());
+        let mut news = format!("saved as {}", shell_path(&answer));
+        if let Cause::Accepted = outcome.cause {
+            news = format!("{} has that already", shell_path(&answer));
+        } else {
+            if answer.symlink_metadata().is_ok() {
+                news += &format!("; the old one is now {}", shell_path(&set_aside(&answer)?));
+            }
+            judge_files::create(&answer, outcome.output.reader())?;
+        }
+        show_output(&problem, &case, outcome)?;
+        writeln!(io::stdout(), "{}", visible(news))?;
+        Ok(SUCCESS)
+    }
+
+    fn problem<'a>(&self, workspace: &'a Workspace) -> Result<Problem<'a>> {
+        problems::solution(workspace, self.problem.as_deref(), self.solution.as_deref())
+    }
+
+    /// Builds the solution, and judges it on `case` by the rules that `adjust` leaves.
+    fn run(
+        &self,
+        problem: &Problem,
+        case: &Case,
+        adjust: fn(&mut Rules) -> Result<()>,
+    ) -> Result<Outcome> {
+        let programs =
+            Programs::build_with_warnings(problem, &[], Profile::for_debug_flag(self.debug))?;
+        let solution =
+            programs.solution(problem).map_err(|failure| failure.into_error(&problem.label()))?;
+        let mut rules = programs.rules(problem, &Settings::default())?;
+        adjust(&mut rules)?;
+        signals::defer_interruptions();
+        judge_case(&solution, case, &rules)
+    }
+}
+
+fn find_cases(problem: &Problem) -> Result<cases::Found> {
+    let is_scored = Metadata::of(problem).is_ok_and(|metadata| metadata.settings.score.is_some());
+    cases::find(&problem.testdata(), is_scored)
+}
+
+/// Prints a verdict with all that the programs have printed, and returns the exit status.
+fn show(problem: &Problem, case: &Case, outcome: &Outcome) -> Result<u8> {
+    let label = visible(format!("{}/{}", problem.label(), case.name));
+    let score = outcome.score.map(|score| format!("score {score}")).unwrap_or_default();
+    let entry = words::entry(&label, outcome, &score, &explain(problem, case, outcome));
+    anstream::stdout().write_all(entry.as_bytes())?;
+    Ok(exit_status::of_verdict(outcome.verdict()))
+}
+
+/// Prints what the solution has printed, with no verdict.
+fn show_output(problem: &Problem, case: &Case, outcome: Outcome) -> Result<()> {
+    for line in explain(problem, case, &Outcome { cause: Cause::Accepted, ..outcome }) {
+        writeln!(io::stdout(), "{line}")?;
+    }
+    Ok(())
+}
+
+fn explain(problem: &Problem, case: &Case, outcome: &Outcome) -> Vec<String> {
+    let mut files = KeptFiles::new(problem.outputs_folder());
+    Explanation::new(outcome, Detail::Whole, &mut files, &case.name).of_outcome()
+}
+
+/// Renames an expected file to a free name that is not judged, and returns that.
+fn set_aside(answer: &Path) -> Result<PathBuf> {
+    for number in 1.. {
+        let mut name = answer.as_os_str().to_owned();
+        name.push(if number == 1 { ".old".into() } else { format!(".old{number}") });
+        let path = PathBuf::from(name);
+        if path.symlink_metadata().is_err() {
+            std::fs::rename(answer, &path)
+                .with_context(|| format!("cannot rename {}", shell_path(answer)))?;
+            return Ok(path);
+        }
+    }
+    bail!("no free name beside {}", shell_path(answer))
+}

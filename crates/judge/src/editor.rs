@@ -1,0 +1,108 @@
+//! Opens new solutions in the user's editor.
+
+use crate::terminal::visible_paragraph;
+use anyhow::{Context, Result, ensure};
+use judge_runner::CommandLine;
+use std::io::{self, Seek};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// A command that is going to fail has usually done so after this long.
+const TIME_TO_FAIL: Duration = Duration::from_millis(100);
+/// An editor gets this long for a contest's other problems, before its first one is opened.
+const TIME_TO_OPEN: Duration = Duration::from_millis(1500);
+/// The rest of a contest is given up on if no problem of it comes for this long.
+const LONGEST_GAP: Duration = Duration::from_secs(2);
+
+/// The flag that names the editor.
+#[derive(clap::Args)]
+pub struct Editor {
+    /// Start this command with each new solution's path, as in 'code -r' [default: $OPEN]
+    #[arg(long, value_name = "CMD")]
+    open: Option<String>,
+}
+
+/// A solution that a click has brought.
+pub struct Clicked {
+    pub source: PathBuf,
+    /// All problems of one click share this.
+    pub batch_id: String,
+    pub batch_size: usize,
+}
+
+impl Editor {
+    pub fn open(self, source: &Path) {
+        if let Some(command) = self.command() {
+            wait_at_most(TIME_TO_FAIL, &[start(&command, source)]);
+        }
+    }
+
+    /// Returns a channel whose solutions are opened in the background.
+    pub fn open_clicked(self) -> Sender<Clicked> {
+        let (sender, receiver) = mpsc::channel();
+        if let Some(command) = self.command() {
+            thread::spawn(move || open_batches(&command, &receiver));
+        }
+        sender
+    }
+
+    fn command(self) -> Option<CommandLine> {
+        let line = self.open.or_else(|| std::env::var("OPEN").ok())?;
+        let line = Some(line.trim()).filter(|line| !line.is_empty())?;
+        CommandLine::parse(line).inspect_err(warn).ok()
+    }
+}
+
+/// The first problem of a click is opened last, so that it ends up in front.
+fn open_batches(command: &CommandLine, clicks: &Receiver<Clicked>) {
+    let mut next = None;
+    while let Some(first) = next.take().or_else(|| clicks.recv().ok()) {
+        let mut others = Vec::new();
+        while others.len() + 1 < first.batch_size {
+            next = clicks.recv_timeout(LONGEST_GAP).ok();
+            let Some(other) = next.take_if(|other| other.batch_id == first.batch_id) else { break };
+            others.push(start(command, &other.source));
+        }
+        wait_at_most(TIME_TO_OPEN, &others);
+        start(command, &first.source);
+    }
+}
+
+/// Returns the thread that waits for the editor, in order to tell of its failure.
+fn start(command: &CommandLine, source: &Path) -> JoinHandle<()> {
+    let command = command.with_arguments([source]);
+    let (has_started, started) = mpsc::channel();
+    let thread = thread::spawn(move || _ = run(&command, has_started).inspect_err(warn));
+    _ = started.recv();
+    thread
+}
+
+/// Drops `has_started` once the editor runs.
+fn run(editor: &CommandLine, has_started: Sender<()>) -> Result<()> {
+    // The editor may outlive the judge, so it gets none of its pipes, nor its Ctrl-C.
+    let mut stderr = tempfile::tempfile()?;
+    let mut command = editor.command();
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?).process_group(0);
+    let mut child = command.spawn().with_context(|| format!("cannot run `{editor}`"))?;
+    drop(has_started);
+    let status = child.wait()?;
+    stderr.rewind()?;
+    let complaint = io::read_to_string(stderr).unwrap_or_default();
+    ensure!(status.success(), "`{editor}` failed, with {status}\n{complaint}");
+    Ok(())
+}
+
+fn wait_at_most(limit: Duration, threads: &[JoinHandle<()>]) {
+    let start = Instant::now();
+    while start.elapsed() < limit && !threads.iter().all(JoinHandle::is_finished) {
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn warn(error: &anyhow::Error) {
+    eprintln!("warning: OPEN: {}", visible_paragraph(format!("{error:#}").trim_end()));
+}

@@ -1,0 +1,209 @@
+//! Explains an outcome: its cause, the case's files, and what the programs have printed.
+
+use super::excerpt::{Detail, Excerpt};
+use super::kept_files::{KeptFiles, Stream};
+use super::{mismatch, words};
+use crate::terminal::{visible, visible_lines};
+use anyhow::Result;
+use judge_files::shell_path;
+use judge_runner::process::Fault;
+use judge_runner::{Captured, Case, Cause, Outcome, Remark, Verdict, cases};
+use std::path::Path;
+
+const OUTPUT_LINES: usize = 5;
+const STDERR_LINES: usize = 3;
+/// A panic's message takes several lines.
+pub const STDERR_LINES_AFTER_CRASH: usize = 8;
+const DIALOGUE_LINES: usize = 10;
+/// Where one problem is judged, its stderr and its dialogue get this many lines.
+const SCREEN_LINES: usize = 40;
+
+/// States the cause in full, with a little of what the programs have printed.
+pub fn brief(outcome: &Outcome) -> Vec<String> {
+    Explanation { outcome, detail: Detail::Short, keeping: None, lines: Vec::new() }.of_outcome()
+}
+
+/// An explanation in the making. Its lines are safe to print.
+pub struct Explanation<'a> {
+    outcome: &'a Outcome,
+    detail: Detail,
+    /// Where a text that is cut is kept, and the name of its case.
+    keeping: Option<(&'a mut KeptFiles, &'a str)>,
+    lines: Vec<String>,
+}
+
+impl<'a> Explanation<'a> {
+    pub fn new(
+        outcome: &'a Outcome,
+        detail: Detail,
+        files: &'a mut KeptFiles,
+        case: &'a str,
+    ) -> Self {
+        Self { outcome, detail, keeping: Some((files, case)), lines: Vec::new() }
+    }
+
+    /// Shows only the end of stderr, for an accepted case.
+    pub fn of_stderr(mut self) -> Vec<String> {
+        self.add_stderr(STDERR_LINES);
+        self.lines
+    }
+
+    /// Shows the case's files, and then the outcome.
+    pub fn of_case(mut self, case: &Case) -> Result<Vec<String>> {
+        self.add_file("input", &case.input, Excerpt::head(case.open_input()?, self.detail)?);
+        if let Some(answer) = case.answer() {
+            let expected = Excerpt::head(cases::open(&answer)?, self.detail)?;
+            let is_wanted = match self.detail {
+                Detail::Short => false,
+                Detail::Long => expected.cut.is_none() && self.hides_part_of_answer(),
+                Detail::Whole => true,
+            };
+            if is_wanted {
+                self.add_file("expected", &answer, expected);
+            }
+        }
+        Ok(self.of_outcome())
+    }
+
+    /// Shows the solution's output if it helps, the cause, and what else the programs have printed.
+    pub fn of_outcome(mut self) -> Vec<String> {
+        if self.is_start_of_output_telling() {
+            self.add_start_of_output();
+        }
+        self.with_cause()
+    }
+
+    /// Does the same, but always shows the output, for beside a brute force's.
+    pub fn of_solution(mut self) -> Vec<String> {
+        let output = &self.outcome.output;
+        if self.is_start_of_output_telling()
+            && let Ok(excerpt) = Excerpt::head(output.reader(), self.detail)
+        {
+            self.add_printed("solution", Stream::Output, output, excerpt);
+        }
+        self.with_cause()
+    }
+
+    /// A dialogue has the output in it, and after a crash its end says more.
+    fn is_start_of_output_telling(&self) -> bool {
+        self.outcome.transcript.is_none()
+            && self.outcome.verdict() != Verdict::RuntimeError
+            && !matches!(self.outcome.cause, Cause::NoOutputFile(_))
+    }
+
+    fn with_cause(mut self) -> Vec<String> {
+        let outcome = self.outcome;
+        let has_crashed = outcome.verdict() == Verdict::RuntimeError;
+        self.add_cause();
+        if let Some(dialogue) = &outcome.transcript {
+            let excerpt = Excerpt::tail(dialogue, self.count(DIALOGUE_LINES), self.detail);
+            self.add_printed("dialogue", Stream::Dialogue, dialogue, excerpt);
+        } else if !self.is_start_of_output_telling() && outcome.output.size() > 0 {
+            let excerpt = Excerpt::tail(&outcome.output, self.count(OUTPUT_LINES), self.detail);
+            self.add_printed("output", Stream::Output, &outcome.output, excerpt);
+        }
+        self.add_stderr(self.count(if has_crashed {
+            STDERR_LINES_AFTER_CRASH
+        } else {
+            STDERR_LINES
+        }));
+        self.lines
+    }
+
+    /// Returns how many lines a text gets that has `short` among several problems.
+    fn count(&self, short: usize) -> usize {
+        if self.detail == Detail::Short { short } else { SCREEN_LINES }
+    }
+
+    /// Returns whether the answer is wrong, and the table of the difference does not show all of it.
+    fn hides_part_of_answer(&self) -> bool {
+        match &self.outcome.cause {
+            Cause::Differs { mismatch, .. } => !mismatch::shows_all(mismatch),
+            _ => {
+                self.outcome.verdict() == Verdict::WrongAnswer && self.outcome.transcript.is_none()
+            }
+        }
+    }
+
+    fn add_start_of_output(&mut self) {
+        let output = &self.outcome.output;
+        let Ok(excerpt) = Excerpt::head(output.reader(), self.detail) else { return };
+        let is_unchecked = matches!(self.outcome.cause, Cause::Unchecked { .. });
+        let is_wrong = self.hides_part_of_answer();
+        let is_short_enough = self.detail == Detail::Long && excerpt.cut.is_none();
+        if is_unchecked || self.detail == Detail::Whole || is_wrong && is_short_enough {
+            self.add_printed("output", Stream::Output, output, excerpt);
+        } else if output.size() > 0 && (is_wrong || matches!(self.outcome.cause, Cause::Fault(_))) {
+            self.add_path("the output is in", Stream::Output, output);
+        }
+    }
+
+    fn add_cause(&mut self) {
+        let outcome = self.outcome;
+        let remark = outcome.remark.as_ref().map(|Remark { referee, text }| {
+            (referee, text, Excerpt::tail(text, words::REMARK_LINES, self.detail))
+        });
+        let remark = remark.filter(|(.., excerpt)| !excerpt.lines.is_empty());
+        match &outcome.cause {
+            Cause::Accepted => {}
+            Cause::Rejected(_) if remark.is_some() => {}
+            Cause::CompileError(message) | Cause::Error(message) => {
+                self.lines.extend(visible_lines(message.trim_end().as_bytes()));
+            }
+            Cause::Differs { mismatch, relaxation } => {
+                self.lines.extend(mismatch::table(mismatch));
+                self.lines.extend(relaxation.map(words::suggest_settings));
+            }
+            _ => self.lines.push(words::summary(outcome)),
+        }
+        if let Cause::Fault(Fault::Deadlock(_)) = outcome.cause {
+            self.lines
+                .push("or the solution waits for the end of input, as contest-io does".into());
+        }
+        if let Some((referee, text, excerpt)) = remark {
+            self.add_printed(
+                &format!("the {} says", referee.name()),
+                Stream::Remark,
+                text,
+                excerpt,
+            );
+        }
+        let is_about_answer = !matches!(outcome.cause, Cause::Accepted | Cause::ZeroScore);
+        if outcome.had_empty_answer && is_about_answer {
+            self.lines
+                .push("the case has no expected file, so the checker got an empty one".into());
+        }
+    }
+
+    fn add_stderr(&mut self, count: usize) {
+        let stderr = &self.outcome.stderr;
+        let excerpt = Excerpt::of_stderr(stderr, count, self.detail);
+        if !excerpt.lines.is_empty() {
+            self.add_printed("stderr", Stream::Stderr, stderr, excerpt);
+        }
+    }
+
+    fn add_file(&mut self, title: &str, path: &Path, excerpt: Excerpt) {
+        let is_cut = excerpt.cut.is_some();
+        self.lines.extend(excerpt.titled(title));
+        if is_cut {
+            self.lines.push(visible(format!("all of it is in {}", shell_path(path))));
+        }
+    }
+
+    fn add_printed(&mut self, title: &str, stream: Stream, text: &Captured, excerpt: Excerpt) {
+        let is_cut = excerpt.cut.is_some();
+        self.lines.extend(excerpt.titled(title));
+        if is_cut {
+            self.add_path("the rest is in", stream, text);
+        }
+    }
+
+    fn add_path(&mut self, words: &str, stream: Stream, text: &Captured) {
+        if let Some((files, case)) = &mut self.keeping
+            && let Some(path) = files.keep_cut(case, stream, text)
+        {
+            self.lines.push(visible(format!("{words} {}", shell_path(&path))));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Decides which solutions a save puts in doubt, and which of those are worth judging.
+
+use super::index::Affected;
+use super::round::Job;
+use crate::{problems, scaffold, submission};
+use anyhow::Result;
+use judge_project::{Problem, Workspace};
+use std::cmp::Reverse;
+
+/// A library may be used by years of problems. A save of it judges only a contest's worth.
+const MOST_DEPENDENTS_JUDGED: usize = 10;
+
+/// The solutions to judge, the one in hand first.
+#[derive(Default)]
+pub struct Choice {
+    pub jobs: Vec<Job>,
+    /// What to say of those that are left out.
+    pub note: Option<String>,
+}
+
+/// Removes the submissions that may no longer be what their sources give.
+pub fn withdraw(workspace: &Workspace, affected: &[Affected]) -> Result<()> {
+    let mut solutions = Vec::new();
+    let mut whole_problems = Vec::new();
+    for candidate in affected {
+        match saved_solutions(workspace, candidate) {
+            Some(saved) => solutions.extend(saved),
+            None => whole_problems.push(candidate.name.as_str()),
+        }
+    }
+    submission::withdraw(workspace, &solutions)?;
+    submission::withdraw_problems(workspace, &whole_problems)
+}
+
+/// Takes the problems that were saved themselves, and the most recent of those that use a saved
+/// library.
+pub fn worth_judging(workspace: &Workspace, mut affected: Vec<Affected>) -> Choice {
+    affected.sort_by_key(|problem| (!problem.is_own_save, Reverse(problem.last_saved)));
+    let mut choice = Choice::default();
+    let mut dependents = 0;
+    for (rank, candidate) in affected.iter().enumerate() {
+        if !candidate.is_own_save && dependents == MOST_DEPENDENTS_JUDGED {
+            let left = affected.len() - rank;
+            choice.note = Some(format!("{left} older problems use it too; `make test` judges all"));
+            break;
+        }
+        let Some(problem) = problem_of(workspace, candidate) else { continue };
+        if !candidate.is_own_save {
+            // The problem that was saved last is the one in hand, even if it is skipped.
+            let is_skipped = rank > 0 && problems::is_skipped(&problem);
+            if is_skipped || scaffold::is_solution_untouched(&problem) {
+                continue;
+            }
+            dependents += 1;
+        }
+        let last = problem.solution_saved_last();
+        let mut solutions =
+            saved_solutions(workspace, candidate).unwrap_or_else(|| vec![last.clone()]);
+        solutions.sort_by_key(|solution| solution.second_solution != last.second_solution);
+        for job in solutions.iter().map(Job::of) {
+            if !choice.jobs.contains(&job) {
+                choice.jobs.push(job);
+            }
+        }
+    }
+    choice
+}
+
+/// Returns the solutions whose own files were saved, unless something that they share was too.
+fn saved_solutions<'a>(workspace: &'a Workspace, affected: &Affected) -> Option<Vec<Problem<'a>>> {
+    let files = &affected.saved_files;
+    if !affected.is_own_save || files.is_empty() {
+        return None;
+    }
+    let mut solutions = problem_of(workspace, affected)?.solutions();
+    solutions.retain(|solution| files.iter().any(|file| solution.owns(file)));
+    let is_owned = |file| solutions.iter().any(|solution| solution.owns(file));
+    files.iter().all(|file| is_owned(file)).then_some(solutions)
+}
+
+fn problem_of<'a>(workspace: &'a Workspace, affected: &Affected) -> Option<Problem<'a>> {
+    affected.folder.is_dir().then(|| Problem::at(workspace, &affected.folder))?
+}

@@ -1,0 +1,58 @@
+//! `make copy` does not bundle again what has been verified, unless something has changed.
+
+use crate::Copy;
+
+/// Notes each call in `calls`, and spares these tests the real bundler's time.
+const BUNDLER: &str = r#"#!/bin/sh
+echo >>calls
+while [ "$1" != --compile-to ]; do shift; done
+cp "$CARGO_TARGET_DIR/release/a" "$2"
+echo 'warning: mind the site' >&2
+echo 'the file'
+"#;
+
+#[test]
+fn a_copy_is_reused_until_anything_behind_it_changes() {
+    let copy = Copy::with(&["a", "b"]);
+    copy.use_library("a", "../factor");
+    copy.append("crates/a/Cargo.toml", "");
+    copy.replace("crates/a/Cargo.toml", "judge]", "judge]\nchecker = 'check.c'");
+    copy.write(
+        "crates/a/check.c",
+        "#include \"../../status.h\"\nint main(void) { return STATUS; }",
+    );
+    copy.write("status.h", "#define STATUS 0");
+    copy.write("testdata/a/old/1.in", "1");
+    copy.write("bundler", BUNDLER);
+    copy.write(
+        "bin/rustc",
+        "#!/bin/sh\nPATH=${PATH#*:}; rustc \"$@\" && { [ \"$*\" != -vV ] || cat version; }",
+    );
+    copy.write("version", "");
+    let judge = shlex::try_quote(env!("CARGO_BIN_EXE_judge")).unwrap();
+    let environment = "export PATH=\"$PWD/bin:$PATH\" BUNDLE_SOLUTION=./bundler CLIPBOARD=cat";
+    let is_bundled = |before: &str, flags: &str| {
+        let line = format!("{environment}; rm -f calls; {before}; {judge} copy a {flags}");
+        copy.run(&line, 0, &["the file\n", "mind the site", "-d testdata/a/old"]);
+        copy.has("calls")
+    };
+    assert!(is_bundled("chmod +x bundler bin/*", ""));
+    assert!(!is_bundled("echo >>crates/b/src/main.rs; make new P=c", ""));
+    for change in [
+        "echo >>crates/a/src/main.rs",
+        "echo >>crates/factor/src/lib.rs",
+        "echo >>crates/factor/Cargo.toml",
+        "echo >>Cargo.toml",
+        "echo >>testdata/a/one.out",
+        "echo >>status.h",
+        "echo >>bundler",
+        "echo 'note: newer' >version",
+        "mkdir .cargo; echo >.cargo/config.toml",
+        "echo >>\"$CARGO_TARGET_DIR/submissions/a.rs\"",
+    ] {
+        assert!(is_bundled(change, ""), "{change}");
+    }
+    assert!(!is_bundled(":", ""));
+    assert!(is_bundled(":", "--max-bytes 99"));
+    assert!(is_bundled("export RUSTFLAGS=", "--max-bytes 99"));
+}

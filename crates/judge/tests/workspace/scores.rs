@@ -1,0 +1,57 @@
+//! Scores are compared with the best of earlier runs. Each input is the script that scores it.
+
+use crate::Copy;
+
+fn scored_problem() -> Copy {
+    let copy = Copy::with(&["a"]);
+    copy.run("rm testdata/a/*", 0, &[]);
+    copy.append("crates/a/Cargo.toml", "score = 'min'");
+    for (name, factor) in [("0000", 1), ("0001", 2), ("0002", 3)] {
+        let script = format!("echo plan {name}; echo Score = $(({factor} * $N{factor})) >&2");
+        copy.write(&format!("testdata/a/{name}.txt"), &script);
+    }
+    copy
+}
+
+fn test_with([first, second, third]: [u32; 3]) -> String {
+    format!("N1={first} N2={second} N3={third} scripts/judge test a -c sh")
+}
+
+#[test]
+fn a_run_is_compared_with_the_best_of_each_input() {
+    let copy = scored_problem();
+    copy.run(&test_with([10, 10, 10]), 0, &["total score 60, ", "3 with no earlier score"]);
+    copy.run(
+        &test_with([5, 40, 0]),
+        1,
+        &[
+            "score 5, 200.00% of the best, better",
+            "score 80, 25.00% of the best, worse",
+            "total score 85, mean share 75.00%; 1 better, 2 worse\n",
+            "target/outputs/a",
+        ],
+    );
+    assert_eq!(copy.run("cat \"$CARGO_TARGET_DIR\"/outputs/a/0001.txt", 0, &[]), "plan 0001\n");
+
+    // A renamed input keeps its best, and a changed one starts afresh.
+    copy.run("cd testdata/a; mv 0000.txt 0009.txt; echo >>0001.txt", 0, &[]);
+    copy.run(&test_with([10, 40, 10]), 0, &["score 10, 50.00%", "0 better, 1 worse, 1 with no"]);
+    copy.run(&(test_with([1, 1, 1]) + " --score max"), 0, &["3 with no earlier score"]);
+
+    copy.append("crates/a/best-scores.txt", "<<<<<<< HEAD");
+    let broken = copy.read("crates/a/best-scores.txt");
+    copy.run(&test_with([1, 1, 1]), 2, &["crates/a/best-scores.txt:9: "]);
+    assert_eq!(copy.read("crates/a/best-scores.txt"), broken);
+}
+
+#[test]
+fn of_two_runs_at_once_each_keeps_its_bests() {
+    let copy = scored_problem();
+    copy.append(
+        "testdata/a/0000.txt",
+        "; touch at-$N1; until [ -e at-1 -a -e at-9 ]; do sleep 0.01; done",
+    );
+    let (first, second) = (test_with([1, 9, 1]), test_with([9, 1, 9]));
+    copy.run(&format!("{first} -t 99 & {second} -t 99; wait"), 0, &[]);
+    copy.run(&test_with([1, 1, 1]), 0, &["mean share 100.00%; 0 better, 0 worse\n"]);
+}
