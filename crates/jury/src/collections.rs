@@ -67,6 +67,26 @@ impl Random {
         ranks
     }
 
+    /// Puts `items` in some order. The simplest is the one that they have.
+    ///
+    /// ```
+    /// # let mut random = jury::Random::new(7, jury::Size::UpTo(10));
+    /// let mut pairs = [1, 1, 2, 2, 3, 3];
+    /// random.shuffle(&mut pairs);
+    /// assert_eq!(pairs.iter().sum::<i32>(), 12);
+    /// ```
+    #[track_caller]
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        let mut places = self.permutation(items.len());
+        for index in 0..items.len() {
+            while places[index] != index + 1 {
+                let place = places[index] - 1;
+                items.swap(index, place);
+                places.swap(index, place);
+            }
+        }
+    }
+
     /// `n` different integers, in some order.
     ///
     /// ```
@@ -131,7 +151,7 @@ impl Random {
             format_range(&part),
             format_range(&total)
         );
-        let fresh_total = self.sampler.length(least as usize, most as usize, self.size);
+        let fresh_total = self.fresh_length(least as usize, most as usize);
         let mut fresh_parts = self.fresh_parts(fresh_total, count, part_range);
         self.vec(count, |random| {
             let fresh = fresh_parts.pop().unwrap_or_default();

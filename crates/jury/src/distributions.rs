@@ -4,6 +4,7 @@
 //! are the values that expose bugs. So each call in a generator's source is given one of several
 //! distributions, which it keeps for the whole input.
 
+use crate::lengths::Lengths;
 use crate::tape::{LARGEST_INPUTS, Size};
 use fastrand::Rng;
 use std::panic::Location;
@@ -84,7 +85,7 @@ pub struct Sampler {
     /// The source of everything but lengths.
     pub rng: Rng,
     /// Lengths have a source of their own, so that a seed gives similar values at every size.
-    length_rng: Rng,
+    pub lengths: Lengths,
     /// For one of the largest inputs, its index among them.
     largest_index: Option<usize>,
     /// The distribution of every call, if this input has only one.
@@ -106,10 +107,10 @@ impl Sampler {
             None if rng.bool() => Some(any_distribution(&mut rng)),
             None => None,
         };
-        let length_rng = rng.fork();
+        let lengths = Lengths::new(rng.fork());
         Self {
             rng,
-            length_rng,
+            lengths,
             largest_index,
             shared_distribution,
             call_sites: Vec::new(),
@@ -117,14 +118,22 @@ impl Sampler {
         }
     }
 
-    /// A length that `size` allows. The longest one and short ones are favoured.
-    pub fn length(&mut self, low: usize, high: usize, size: Size) -> usize {
-        let Size::UpTo(size) = size else { return high };
-        let most_extra = (high - low).min(size.saturating_sub(1));
-        match self.length_rng.u8(..4) {
-            0 => low + most_extra,
-            1 => low + self.length_rng.usize(..=most_extra.isqrt()),
-            _ => low + self.length_rng.usize(..=most_extra),
+    /// Whether this is a largest input whose values follow a pattern, such as all at the top.
+    pub fn has_pattern(&self) -> bool {
+        let is_left_to_chance = matches!(
+            self.shared_distribution,
+            Some(Distribution::Uniform | Distribution::Boundaries)
+        );
+        self.largest_index.is_some() && !is_left_to_chance
+    }
+
+    /// Gives every call another distribution, and leaves the shapes of trees and splits to chance.
+    pub fn vary(&mut self) {
+        self.largest_index = None;
+        let is_uniform = self.rng.bool();
+        for site in &mut self.call_sites {
+            site.distribution =
+                if is_uniform { Distribution::Uniform } else { any_distribution(&mut self.rng) };
         }
     }
 

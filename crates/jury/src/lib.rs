@@ -21,14 +21,15 @@
 //!
 //! Where a problem has several right answers, write a [`Checker`]. Where the solution asks
 //! questions, write an [`Interactor`]. Both read tokens through a [`Reader`], and end with
-//! [`accept`], [`reject`] or [`fail`].
+//! [`accept`], [`reject`], [`fail`] or [`score`].
 //!
 //! # The way through the source
 //!
-//! Start at `random`, which has the basic draws. A draw takes a fresh value from `distributions`,
-//! or the next one of a tape from `replay`, and records it as [`tape`] describes. `collections` and
-//! `graphs` build the other methods on those draws. Users repeat a failure by its seed, so a change
-//! must keep the values that each seed gives, and therefore the order of all calls to the `Rng`.
+//! Start at `random`, which has the basic draws. A draw takes a fresh value from `distributions`
+//! or `lengths`, or the next one of a tape from `replay`, and records it as [`tape`] describes. `loops` decides
+//! when a generator that redraws needs other values. `collections`, `graphs` and `reals` build the
+//! other methods on those draws. Users repeat a failure by its seed, so a change must keep the
+//! values that each seed gives, and therefore the order of all calls to the `Rng`.
 //!
 //! The other half is apart from that: `referee` opens the files, `reader` reads them, and `verdict`
 //! ends the program.
@@ -39,8 +40,11 @@ mod collections;
 mod distributions;
 mod graphs;
 mod integer;
+mod lengths;
+mod loops;
 mod random;
 mod reader;
+mod reals;
 mod referee;
 mod replay;
 pub mod tape;
@@ -52,4 +56,4 @@ pub use random::Random;
 pub use reader::Reader;
 pub use referee::{Checker, Interactor};
 pub use tape::Size;
-pub use verdict::{accept, fail, reject};
+pub use verdict::{accept, fail, reject, score};

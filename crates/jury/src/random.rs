@@ -2,6 +2,7 @@
 
 use crate::distributions::Sampler;
 use crate::integer::{Integer, TapeRange};
+use crate::loops::{Allowance, Element};
 use crate::replay::Replay;
 use crate::tape::{self, Draw, Entry, Size, Tape};
 use std::ops::RangeBounds;
@@ -13,11 +14,8 @@ use std::{env, fs};
 const MOST_VALUES: usize = 20_000_000;
 /// A longer tape is not kept, and its file is left empty.
 const MOST_ENTRIES: usize = 100_000;
-/// An element with more draws than this may be in a loop that rejects values until it gets a new
-/// one. Some of its draws are then uniform, since its distribution might never give that value.
-const DRAWS_BEFORE_UNIFORM: usize = 16;
-/// In a replay, such a loop would get the simplest value for ever once the tape has run out. After
-/// this many draws, it gets fresh values instead.
+/// In a replay, a loop that redraws would get the simplest value for ever once the tape has run out.
+/// After this many draws, it gets fresh values instead.
 const DRAWS_BEFORE_FRESH: usize = 256;
 /// Lengths inside a list may use this much of the size, however many elements share it.
 const SMALLEST_SHARE_OF_SIZE: usize = 4;
@@ -35,8 +33,8 @@ pub struct Random {
     tape_file: Option<PathBuf>,
     /// The values in the input so far. An element that draws nothing counts as one.
     value_count: usize,
-    /// The draws since the current element of a list began, or outside of all lists.
-    draws_in_element: usize,
+    element: Element,
+    allowance: Allowance,
 }
 
 impl Random {
@@ -51,6 +49,10 @@ impl Random {
         if let Some(file) = env::var_os(tape::REPLAY_VARIABLE) {
             let tape = fs::read_to_string(file).ok().and_then(|text| Tape::parse(&text));
             random = random.replaying(tape.expect("cannot read the tape to replay"));
+        }
+        if let Ok(caps) = env::var(tape::LENGTHS_VARIABLE) {
+            let caps = caps.split(',').map(|cap| cap.parse().unwrap_or(usize::MAX));
+            random = random.with_length_caps(caps.collect());
         }
         random.tape_file = env::var_os(tape::RECORD_VARIABLE).map(PathBuf::from);
         if random.tape_file.is_none() {
@@ -68,7 +70,8 @@ impl Random {
             tape: Some(Tape::default()),
             tape_file: None,
             value_count: 0,
-            draws_in_element: 0,
+            element: Element::default(),
+            allowance: Allowance::for_size(size),
         }
     }
 
@@ -78,13 +81,20 @@ impl Random {
         self
     }
 
+    /// Caps the lengths of a largest input, as [`LENGTHS_VARIABLE`](tape::LENGTHS_VARIABLE) does.
+    pub fn with_length_caps(mut self, caps: Vec<usize>) -> Self {
+        self.sampler.lengths.caps = caps;
+        self
+    }
+
     /// The choices so far, unless they are too many to keep.
     pub fn tape(&self) -> Option<&Tape> {
         self.tape.as_ref()
     }
 
     /// A number that the work grows with: a length, or an N that the brute force counts up to.
-    /// It is low at a small SIZE, and the range's end in the largest inputs.
+    /// It is low at a small SIZE, and the range's end in the largest inputs. In some of those, the first
+    /// length is at its start instead, which for a number of tests makes one long test.
     ///
     /// ```
     /// use jury::{Random, Size};
@@ -95,7 +105,7 @@ impl Random {
     #[track_caller]
     pub fn len(&mut self, range: impl RangeBounds<usize>) -> usize {
         let TapeRange { low, high, .. } = TapeRange::new("len", &range);
-        let fresh = self.sampler.length(low as usize, high as usize, self.size);
+        let fresh = self.fresh_length(low as usize, high as usize);
         let value = self.replayed_or(fresh as i128, low, high);
         self.record_length(low, high, value);
         value as usize
@@ -130,7 +140,12 @@ impl Random {
     pub fn vec<T>(&mut self, n: usize, mut element: impl FnMut(&mut Self) -> T) -> Vec<T> {
         self.assert_room_for(n);
         let outer_size = self.size;
-        let outer_draws = self.draws_in_element;
+        let is_repeated = self.element.repeats_list(Location::caller());
+        if is_repeated && self.allowance.is_used_up() {
+            self.sampler.vary();
+        }
+        let outer_element = std::mem::take(&mut self.element);
+        let values_before_list = self.value_count;
         // The elements share the size, or lengths inside them would multiply it.
         if let Size::UpTo(size) = outer_size {
             let share = size / n.isqrt().max(1);
@@ -140,14 +155,17 @@ impl Random {
         let mut elements = Vec::with_capacity(n);
         for _ in 0..n {
             let values_before = self.value_count;
-            self.draws_in_element = 0;
+            self.element.clear();
             elements.push(element(self));
             self.value_count = self.value_count.max(values_before + 1);
             self.end_element();
         }
         self.end_list();
         self.size = outer_size;
-        self.draws_in_element = outer_draws;
+        self.element = outer_element;
+        if is_repeated {
+            self.spend_allowance((self.value_count - values_before_list).max(1));
+        }
         elements
     }
 
@@ -171,7 +189,9 @@ impl Random {
         low: i128,
         high: i128,
     ) -> i128 {
-        let may_be_looping = self.draws_in_element > DRAWS_BEFORE_UNIFORM;
+        // A few uniform values harm no input but one with a pattern, so only that one waits.
+        let may_be_looping = self.element.excess_draws() > 0
+            && (self.allowance.is_used_up() || !self.sampler.has_pattern());
         let fresh = if may_be_looping && self.sampler.rng.u8(..8) == 0 {
             self.sampler.uniform(low, high)
         } else {
@@ -180,14 +200,35 @@ impl Random {
         self.replayed_or(fresh, low, high)
     }
 
+    /// Draws a length for the generator's call, as if there were no tape.
+    #[track_caller]
+    pub(crate) fn fresh_length(&mut self, low: usize, high: usize) -> usize {
+        let lengths = &mut self.sampler.lengths;
+        let usual = lengths.usual(Location::caller(), low, high, self.size);
+        match self.element.excess_draws() {
+            tries @ 1.. if self.allowance.is_used_up() => lengths.varied(usual, low, high, tries),
+            _ => usual,
+        }
+    }
+
+    fn spend_allowance(&mut self, values: usize) {
+        if self.allowance.spend(values) {
+            self.element.restart_excess();
+        }
+    }
+
     /// Counts one draw. Its value is the tape's next one in a replay, and otherwise `fresh`.
     #[track_caller]
     pub(crate) fn replayed_or(&mut self, fresh: i128, low: i128, high: i128) -> i128 {
         self.assert_room_for(1);
         self.value_count += 1;
-        self.draws_in_element += 1;
+        self.element.draws += 1;
+        if self.element.excess_draws() > 0 {
+            self.spend_allowance(1);
+        }
         let Some(replay) = &mut self.replay else { return fresh };
-        let if_missing = if self.draws_in_element > DRAWS_BEFORE_FRESH { fresh } else { 0 };
+        let is_stuck = self.element.draws > DRAWS_BEFORE_FRESH || self.allowance.is_used_up();
+        let if_missing = if is_stuck { fresh } else { 0 };
         replay.next_value().unwrap_or(if_missing).clamp(low, high)
     }
 
@@ -242,11 +283,14 @@ impl Random {
     /// Panics if this many more values would make the input too large.
     #[track_caller]
     pub(crate) fn assert_room_for(&self, values: usize) {
+        // The values of a loop that was stuck are not in the input.
+        let discarded = if self.allowance.is_used_up() { self.allowance.total } else { 0 };
         assert!(
-            self.value_count.saturating_add(values) <= MOST_VALUES,
-            "the input passes {} million values, as nested lengths multiply.\n\
+            self.value_count.saturating_add(values) <= MOST_VALUES + discarded,
+            "the input passes {} million values, as nested lengths multiply, or a loop redraws in vain.\n\
              If the problem bounds their sum, state that total: `for n in random.split(..=200_000, t, 1..)`.\n\
-             If it bounds their product, let one depend on the other: `random.len(1..=200_000 / height)`.",
+             If it bounds their product, let one depend on the other: `random.len(1..=200_000 / height)`.\n\
+             If a loop waits for a valid value, see that there is one at every length.",
             MOST_VALUES / 1_000_000
         );
     }

@@ -51,12 +51,14 @@ impl Reader {
         reader
     }
 
-    /// Reads the next token as a `T`.
+    /// Reads the next token as a `T`. The solution's `NaN` is no valid float, since it would pass
+    /// any test of the form `if error > tolerance { reject(…) }`.
     pub fn read<T: FromStr>(&mut self) -> T {
         let Some(token) = self.token() else {
             self.blame_author(format!("ends where a value ({}) is due", short_type_name::<T>()))
         };
-        let Ok(value) = token.parse() else {
+        let is_barred = matches!(self.author, Author::Solution) && is_nan::<T>(&token);
+        let Some(value) = token.parse().ok().filter(|_| !is_barred) else {
             let kind = short_type_name::<T>();
             self.blame_author(format!("has {}, which is not a valid {kind}", quoted(&token)))
         };
@@ -136,6 +138,14 @@ impl Reader {
             Author::Jury => fail(message),
         }
     }
+}
+
+/// Whether `token` would be read as a NaN by `T`, which may be a wrapper such as `OrderedFloat<f64>`.
+fn is_nan<T>(token: &str) -> bool {
+    token.trim_start_matches(['+', '-']).eq_ignore_ascii_case("nan")
+        && ["f32", "f64"]
+            .iter()
+            .any(|float| type_name::<T>().trim_end_matches('>').ends_with(float))
 }
 
 /// The name of `T` without its module, such as `String`.

@@ -8,6 +8,10 @@ use std::fmt;
 
 /// The environment variable that names a file with the tape to replay.
 pub const REPLAY_VARIABLE: &str = "JURY_REPLAY";
+/// The environment variable that caps the lengths of a largest input, as in `1,100000`. The first
+/// number is for the first call of `len` or `split` in the generator's source to be run, and so on.
+/// A cap below a call's range gives the range's start, and a call with no cap gets its end.
+pub const LENGTHS_VARIABLE: &str = "JURY_LENGTHS";
 /// The environment variable that names the file in which a generator leaves its tape.
 pub const RECORD_VARIABLE: &str = "JURY_RECORD";
 /// This many consecutive seeds give one largest input of each kind.

@@ -17,6 +17,11 @@ pub fn fail(message: impl Display) -> ! {
     exit(3, message)
 }
 
+/// Ends with the verdict AC and this score, for a problem whose manifest has the key `score`.
+pub fn score(score: impl Display) -> ! {
+    exit(0, format_args!("Score = {score}"))
+}
+
 fn exit(status: i32, message: impl Display) -> ! {
     eprintln!("{message}");
     std::process::exit(status)

@@ -38,9 +38,13 @@ fn damaged(mut tape: Tape, rng: &mut Rng) -> Tape {
 
 /// `generate` asserts its promise. Whatever it was given, its own tape must then repeat it.
 fn on_any_tape<T: PartialEq + Debug>(generate: impl Fn(&mut Random) -> T) {
+    on_any_tape_up_to(Size::Largest, generate);
+}
+
+fn on_any_tape_up_to<T: PartialEq + Debug>(largest: Size, generate: impl Fn(&mut Random) -> T) {
     let mut rng = Rng::with_seed(1);
     for seed in 0..400 {
-        let size = if seed % 7 == 0 { Size::Largest } else { Size::UpTo(rng.usize(1..40)) };
+        let size = if seed % 7 == 0 { largest } else { Size::UpTo(rng.usize(1..40)) };
         let new = || Random::new(seed, size);
         let mut fresh = new();
         generate(&mut fresh);
@@ -197,13 +201,18 @@ fn the_largest_inputs_have_a_path_a_star_a_bushy_tree_and_one_long_test() {
 
 #[test]
 fn a_loop_that_waits_for_new_values_ends() {
-    on_any_tape(|random| {
+    let five_values = |random: &mut Random| {
         let mut values = BTreeSet::new();
         while values.len() < 5 {
             values.insert(random.int(1..=1000));
         }
         values
-    });
+    };
+    on_any_tape_up_to(Size::UpTo(1000), five_values);
+    // In a largest input, such a loop may run for too long to leave a tape.
+    for seed in 0..LARGEST_INPUTS as u64 {
+        assert_eq!(five_values(&mut Random::new(seed, Size::Largest)).len(), 5);
+    }
 }
 
 #[test]
@@ -228,4 +237,26 @@ fn an_impossible_request_names_itself() {
         let message = literal.unwrap_or_else(|| panic.downcast_ref::<String>().unwrap());
         assert!(message.contains(words), "{message}");
     }
+}
+
+#[test]
+fn reals_keep_their_range_and_decimals_and_a_shuffle_its_items() {
+    on_any_tape(|random| {
+        let reals =
+            [random.real(0.1..0.3, 1), random.real(-1e9..=-0.07, 2), random.real(0.0..=1.0, 0)];
+        assert!([0.1, 0.2].contains(&reals[0]) && (-1e9..=-0.07).contains(&reals[1]));
+        assert!(reals[1].to_string().split('.').nth(1).is_none_or(|decimals| decimals.len() <= 2));
+        let mut items = ['a', 'a', 'b', 'c', 'd'];
+        random.shuffle(&mut items);
+        assert!(items.iter().sorted().eq(&['a', 'a', 'b', 'c', 'd']));
+        (reals, items)
+    });
+    let shuffled = |random: &mut Random| {
+        let mut items = [1, 2, 3];
+        random.shuffle(&mut items);
+        items
+    };
+    assert_eq!(BTreeSet::from_iter(over_seeds(3, shuffled)).len(), 6);
+    let mut simplest = Random::new(1, Size::UpTo(9)).replaying(Tape::default());
+    assert_eq!((simplest.real(0.07..=9.0, 2), shuffled(&mut simplest)), (0.07, [1, 2, 3]));
 }

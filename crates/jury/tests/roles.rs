@@ -78,3 +78,19 @@ fn an_interactor_sends_at_once_and_waits_for_no_more_than_a_token() {
     assert!(child.wait().unwrap().success());
     assert_eq!(fs::read_to_string(folder.path().join("output")).unwrap(), "3\n");
 }
+
+#[test]
+fn a_checker_announces_a_score_and_takes_no_nan_from_the_solution() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("a"), "NaN").unwrap();
+    for (output, status, words) in [
+        ("nan 0.5", 0, "Score = 3.5"),
+        ("x -NaN", 1, r#"the solution's output has "-NaN", which is not a valid f64"#),
+    ] {
+        fs::write(folder.path().join("o"), output).unwrap();
+        assert_eq!(
+            finish(command("scorer", &folder).args(["a", "o", "a"])),
+            (status, words.into())
+        );
+    }
+}

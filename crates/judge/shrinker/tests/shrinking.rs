@@ -220,3 +220,28 @@ fn the_widest_ranges_do_not_overflow() {
     let bug = Bug { name: "", generate, solve, smallest: "1" };
     assert_eq!(shrunk(&bug, 0, 1).best, bug.smallest);
 }
+
+#[test]
+fn reals_and_shuffles_shrink() {
+    let real = Bug {
+        name: "real",
+        generate: |random| (random.real(-1e6..=1e6, 3) * 1e3).round().to_string(),
+        solve: |input, is_buggy| vec![(is_buggy && input.int() > 2500).into()],
+        smallest: "2501",
+    };
+    let shuffle = Bug {
+        name: "shuffle",
+        generate: |random| {
+            let mut items = [10, 20, 30, 40, 50];
+            random.shuffle(&mut items);
+            items.iter().join(" ")
+        },
+        solve: |input, is_buggy| {
+            vec![(is_buggy && (0..5).map(|_| input.int()).last() != Some(50)).into()]
+        },
+        smallest: "10 20 30 50 40",
+    };
+    for bug in [real, shuffle] {
+        assert!((0..10).all(|seed| shrunk(&bug, seed, 12).best == bug.smallest), "{}", bug.name);
+    }
+}

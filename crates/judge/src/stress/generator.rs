@@ -7,7 +7,7 @@ use judge_files::{ScratchFolder, cannot_write_temporary_file, write_temporary_fi
 use judge_runner::cases::{self, InputDigest};
 use judge_runner::process::{self, Fault, Limits};
 use judge_runner::{Case, CommandLine, Rules};
-use jury::tape::{RECORD_VARIABLE, REPLAY_VARIABLE, Size, Tape};
+use jury::tape::{LENGTHS_VARIABLE, RECORD_VARIABLE, REPLAY_VARIABLE, Size, Tape};
 use std::cell::Cell;
 use std::fs;
 use std::io::Read;
@@ -20,15 +20,23 @@ pub const SEED_COUNT: u32 = 1 << 31;
 const TIME_FACTOR_FOR_LARGEST: u32 = 5;
 
 /// The `SEED SIZE` that a generator is called with.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct GeneratorArguments {
     pub seed: u32,
     pub size: Size,
+    /// For a largest input, the most that each of its lengths may be. It goes in a variable.
+    pub length_caps: Vec<usize>,
 }
 
 impl GeneratorArguments {
     pub fn with_random_seed(size: usize, random: &mut Rng) -> Self {
-        Self { seed: random.u32(..SEED_COUNT), size: Size::UpTo(size) }
+        Self { seed: random.u32(..SEED_COUNT), size: Size::UpTo(size), length_caps: Vec::new() }
+    }
+
+    /// A length with no cap is left blank.
+    fn caps_text(&self) -> String {
+        let text = |&cap: &usize| if cap == usize::MAX { String::new() } else { cap.to_string() };
+        Vec::from_iter(self.length_caps.iter().map(text)).join(",")
     }
 }
 
@@ -109,8 +117,12 @@ impl<'a> Generator<'a> {
     }
 
     /// Returns what the user would type to get the same input.
-    pub fn command(&self, arguments: GeneratorArguments) -> String {
-        format!("{} {} {}", self.program, arguments.seed, arguments.size)
+    pub fn command(&self, arguments: &GeneratorArguments) -> String {
+        let command = format!("{} {} {}", self.program, arguments.seed, arguments.size);
+        match arguments.length_caps[..] {
+            [] => command,
+            _ => format!("{LENGTHS_VARIABLE}={} {command}", arguments.caps_text()),
+        }
     }
 
     pub fn generate(&self, arguments: GeneratorArguments) -> Result<Input> {
@@ -129,6 +141,7 @@ impl<'a> Generator<'a> {
         let name = self.runs.get().to_string();
         let files = InputFiles { input: self.folder.join(format!("{name}.in")) };
         let program = program
+            .with_variable(LENGTHS_VARIABLE, arguments.caps_text())
             .with_variable(RECORD_VARIABLE, files.tape())
             .with_arguments([arguments.seed.to_string(), arguments.size.to_string()]);
         let is_largest = arguments.size == Size::Largest;
@@ -142,7 +155,7 @@ impl<'a> Generator<'a> {
             } else {
                 ""
             };
-            bail!("the generator failed, as `{}`: {failure}{advice}", self.command(arguments));
+            bail!("the generator failed, as `{}`: {failure}{advice}", self.command(&arguments));
         }
         let digest = cases::write_input(&files.input, &mut run.stdout)
             .with_context(cannot_write_temporary_file)?;

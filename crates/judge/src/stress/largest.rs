@@ -14,7 +14,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 /// This many inputs are run however long they take.
-const FEWEST_INPUTS: usize = 3;
+const FEWEST_INPUTS: usize = 4;
 /// The build with overflow checks gets the first input, and further ones for this long.
 const OVERFLOW_BUDGET: Duration = Duration::from_millis(300);
 
@@ -58,18 +58,15 @@ pub fn try_largest(
     let mut summary = LargestSummary::default();
     let mut passed = Vec::new();
     let mut seen = HashSet::new();
-    // A seed's remainder chooses the kind of input, and the first kind has all values at the top.
-    let kinds = LARGEST_INPUTS as u32;
-    let first_seed = random.u32(..SEED_COUNT / kinds) * kinds;
-    for seed in first_seed..first_seed + kinds {
-        if passed.len() >= FEWEST_INPUTS && !phase.has_time() {
+    for (index, arguments) in largest_inputs(random).into_iter().enumerate() {
+        if index >= FEWEST_INPUTS && !phase.has_time() {
             break;
         }
-        let input = generator.generate(GeneratorArguments { seed, size: Size::Largest })?;
+        let input = generator.generate(arguments)?;
         if !seen.insert(input.digest.hash) {
             continue;
         }
-        let generator_command = generator.command(input.arguments);
+        let generator_command = generator.command(&input.arguments);
         match judge.judge(&input)? {
             Trial::Failed(outcome) => {
                 return Ok(LargestResult::Failed(Box::new(Failure { input, outcome: *outcome })));
@@ -103,6 +100,28 @@ pub fn try_largest(
         }
     }
     Ok(LargestResult::Passed(Box::new(summary)))
+}
+
+/// Each kind of input comes with all lengths at their ends, and with the first at its start. Where
+/// the first is the number of tests, that gives the usual worst case: one test that is as long as
+/// can be.
+fn largest_inputs(random: &mut Rng) -> Vec<GeneratorArguments> {
+    // A seed's remainder chooses the kind of input, and the first kind has all values at the top.
+    let kinds = LARGEST_INPUTS as u32;
+    let first_seed = random.u32(..SEED_COUNT / kinds) * kinds;
+    let mut inputs = Vec::new();
+    for length_caps in [Vec::new(), vec![0]] {
+        for seed in first_seed..first_seed + kinds {
+            inputs.push(GeneratorArguments {
+                seed,
+                size: Size::Largest,
+                length_caps: length_caps.clone(),
+            });
+        }
+    }
+    // The first with one long test is too telling to be left out for lack of time.
+    inputs[FEWEST_INPUTS - 1..=LARGEST_INPUTS].rotate_right(1);
+    inputs
 }
 
 fn look_for_overflow(

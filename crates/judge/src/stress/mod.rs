@@ -56,7 +56,7 @@ pub fn run(test: &StressTest, options: SearchOptions) -> Result<u8> {
             Ok(SUCCESS)
         }
         LargestResult::Failed(failure) => {
-            let how_found = format!("found with `{}`", generator.command(failure.input.arguments));
+            let how_found = format!("found with `{}`", generator.command(&failure.input.arguments));
             let shrunk = shrink::shrink(*failure, &generator, &mut judge, &mut random, options)?;
             report::failure(test, &shrunk, &how_found)?;
             Ok(FAILURE)

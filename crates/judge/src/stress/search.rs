@@ -151,7 +151,7 @@ fn require_variety(generator: &Generator, mut seen: SeenInputs, max_size: usize)
         }
         size = size.saturating_mul(3).min(max_size);
     }
-    let example = generator.command(GeneratorArguments::with_random_seed(size, &mut random));
+    let example = generator.command(&GeneratorArguments::with_random_seed(size, &mut random));
     if seen.count() == 0 {
         bail!(
             "the generator prints nothing, as in `{example}`; it should print an input to stdout"
@@ -178,7 +178,7 @@ fn require_speed_at_size_one(
         return fail_with_advice(slow, failure);
     }
     let smallest =
-        generator.generate(GeneratorArguments { size: Size::UpTo(1), ..slow.arguments })?;
+        generator.generate(GeneratorArguments { size: Size::UpTo(1), ..slow.arguments.clone() })?;
     if smallest.digest.hash == slow.digest.hash {
         return fail_with_advice(&smallest, failure);
     }
@@ -189,7 +189,7 @@ fn require_speed_at_size_one(
 }
 
 fn brute_error(generator: &Generator, input: &Input, failure: &str) -> Error {
-    let command = generator.command(input.arguments);
+    let command = generator.command(&input.arguments);
     let message = format!("the brute force failed, on the input from `{command}`: {failure}");
     error_showing_input(&message, input)
 }

@@ -1,4 +1,5 @@
-//! Makes a failing input smaller: by editing the generator's tape, or else by trying other seeds.
+//! Makes a failing input smaller: by editing the generator's tape. An input that is too long to
+//! have one is first shortened, by trying other seeds, or for a largest input, lower lengths.
 
 use super::generator::{Generator, GeneratorArguments, Input, random_size};
 use super::phase::Phase;
@@ -11,9 +12,15 @@ use judge_runner::{Verdict, cases, signals};
 use judge_shrinker::Subject;
 use jury::tape::{Size, Tape};
 use std::collections::HashSet;
+use std::time::Duration;
 
 /// Shrinking by seeds ends after this many seeds in a row have given nothing smaller.
 const MOST_MISSES: u32 = 500;
+
+/// So many of the generator's calls of `len` and `split` are tried with a cap.
+const MOST_CAPPED_LENGTHS: usize = 8;
+/// Each length takes some forty runs on large inputs, for which the usual time is too short.
+const TIME_FOR_LENGTHS: Duration = Duration::from_secs(30);
 
 /// The smallest failure that was found, and what it took.
 pub struct Shrunk {
@@ -42,17 +49,23 @@ pub fn shrink(
         candidate: None,
         judged: HashSet::new(),
     };
-    if let Size::UpTo(size) = first_size {
-        shrinking.try_other_seeds(size, random)?;
-    }
+    let is_over_limit =
+        !matches!(shrinking.best.outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError);
     // An input that only just breaks a limit is slow to find, and shows less than the largest does.
-    let is_largest_over_limit = first_size == Size::Largest
-        && !matches!(
-            shrinking.best.outcome.verdict(),
-            Verdict::WrongAnswer | Verdict::RuntimeError
-        );
-    if !is_largest_over_limit && let Some(tape) = shrinking.best.input.tape() {
-        judge_shrinker::shrink(tape, &mut shrinking)?;
+    if !(first_size == Size::Largest && is_over_limit) {
+        match first_size {
+            Size::UpTo(size) => shrinking.try_other_seeds(size, random)?,
+            Size::Largest => {
+                shrinking.phase = Phase::start(options.duration.max(TIME_FOR_LENGTHS), "shrinking");
+                shrinking.lower_lengths()?;
+                if shrinking.phase.has_time() {
+                    shrinking.phase = Phase::start(options.duration, "shrinking");
+                }
+            }
+        }
+        if let Some(tape) = shrinking.best.input.tape() {
+            judge_shrinker::shrink(tape, &mut shrinking)?;
+        }
     }
     Ok(Shrunk {
         first_length,
@@ -94,6 +107,36 @@ impl Shrinking<'_, '_> {
         Ok(())
     }
 
+    /// Gives each length in turn the lowest cap under which the solution still fails.
+    fn lower_lengths(&mut self) -> Result<()> {
+        for index in 0..MOST_CAPPED_LENGTHS {
+            if self.best.input.tape().is_some() {
+                break;
+            }
+            // Every cap below `lowest` has passed. Doubling it first keeps most of the inputs small.
+            let mut lowest: usize = 0;
+            let mut failing = usize::MAX;
+            while lowest < failing && self.phase.has_time() {
+                let cap = lowest.saturating_mul(2).min(lowest + (failing - lowest) / 2);
+                if self.fails_with_cap(index, cap)? {
+                    failing = cap;
+                } else {
+                    lowest = cap + 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn fails_with_cap(&mut self, index: usize, cap: usize) -> Result<bool> {
+        let mut arguments = self.best.input.arguments.clone();
+        let caps = &mut arguments.length_caps;
+        caps.resize(caps.len().max(index + 1), usize::MAX);
+        caps[index] = cap;
+        self.candidate = ignore_error(self.generator.generate(arguments))?;
+        self.still_fails()
+    }
+
     /// Only the same verdict counts, or a wrong answer could turn into some other bug's crash.
     fn keep_if_failing(&mut self, input: Input) -> Result<bool> {
         self.phase.show(format_args!("shrinking: {} bytes", self.best.input.digest.length));
@@ -116,7 +159,8 @@ impl Subject for Shrinking<'_, '_> {
     }
 
     fn generate(&mut self, tape: &Tape) -> Result<Option<Tape>> {
-        self.candidate = ignore_error(self.generator.replay(self.best.input.arguments, tape))?;
+        self.candidate =
+            ignore_error(self.generator.replay(self.best.input.arguments.clone(), tape))?;
         Ok(self.candidate.as_ref().and_then(Input::tape))
     }
 

@@ -205,3 +205,12 @@ fn a_brute_force_that_no_size_tames_gets_advice() {
         .is(2, &[])
         .says("too slow even at the smallest size: draw the number that it counts up to with jury's `len`");
 }
+
+#[test]
+fn the_brute_forces_answer_completes_a_case_that_has_none() {
+    let folder = Folder::new();
+    folder.write("cases/own-1.in", "1\n");
+    stress(&folder, ["echo 0", "cat", GENERATOR], &["--duration=0.2"])
+        .says("the case cases/own-1.in");
+    assert_eq!(folder.read("cases/own-1.out"), "1\n");
+}

@@ -12,6 +12,11 @@ fn main() {
                 jury::reject(format!("the sum is {sum}"));
             }
         }
+        Ok("scorer") => {
+            let jury::Checker { mut output, mut answer, .. } = jury::Checker::from_args();
+            let word: String = output.read();
+            jury::score(output.read::<f64>() + answer.read::<f64>().max(word.len() as f64))
+        }
         _ => {
             let mut interactor = jury::Interactor::from_args();
             let secret: u8 = interactor.input.read();
