@@ -117,7 +117,7 @@ fn draft(
     granularity: Granularity,
     progress: &Progress,
 ) -> Result<Draft> {
-    for _ in 0..MAX_EXPANSION_ROUNDS {
+    for round in 0..MAX_EXPANSION_ROUNDS {
         progress.step("pruning the libraries");
         let (joined, nesting) = nest::join_crates(graph, loader.sources())?;
         let tokens = Tokens::of(&joined)?;
@@ -126,7 +126,7 @@ fn draft(
         if kept.crates(&tree).any(|id| graph.crates[id].is_getrandom()) {
             bail!(needs_getrandom());
         }
-        let calls = PendingCalls::among(graph, &kept.proc_macro_references)?;
+        let calls = PendingCalls::among(graph, &kept.proc_macro_references, round == 0)?;
         if !calls.is_empty() {
             progress.step("running procedural macros");
             calls.expand(loader, compiler.scratch())?;

@@ -27,6 +27,7 @@ pub fn is_in_call_position(name: Token, kind: MacroKind) -> bool {
     let first = name.start_of_path();
     let list = first.parent();
     match kind {
+        _ if name.is_in_stringify() => false,
         MacroKind::FunctionLike => name.macro_arguments().is_some(),
         MacroKind::Derive => first.starts_entry() && list.previous().is("derive"),
         MacroKind::Attribute if list.previous().is("cfg_attr") => first.previous().is(","),
@@ -51,8 +52,8 @@ impl<'a> Call<'a> {
             }
         };
         let call = Self { name, form };
-        let is_in_rules = name.ancestors().any(|group| group.defined_macro().is_some());
-        let has_metavariable = is_in_rules && call.range().tokens().any(|token| token.is("$"));
+        let has_metavariable =
+            name.is_in_macro_rules() && call.range().tokens().any(|token| token.is("$"));
         (!has_metavariable).then_some(call)
     }
 

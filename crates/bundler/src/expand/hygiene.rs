@@ -3,39 +3,53 @@
 //! rustc keeps the two apart by their spans. Once the output is text, only their names can do that.
 
 use super::output::OutputToken;
-use crate::syntax::is_keyword;
+use super::variables::{field_shorthand, may_be_variable, may_declare_variable};
+use crate::source::Source;
+use crate::syntax::{Token, Tokens};
+use anyhow::Result;
 use std::collections::{BTreeSet, HashSet};
-
-/// The tokens that can come right before a variable or a label where it is declared.
-const BEFORE_DECLARATION: [&str; 8] = ["let", "mut", "ref", "for", "|", "(", ",", "'"];
-const PRIMITIVE_TYPES: [&str; 17] = [
-    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
-    "u32", "u64", "u128", "usize",
-];
 
 /// Adds `_` to each private variable in `output` whose name is also used without hygiene, either in
 /// `output` itself or among `caller_words`, the words of the calling crate.
-pub fn rename_variables(output: &mut [OutputToken], caller_words: &HashSet<&str>) {
-    for name in clashing_variables(output, caller_words) {
+pub fn rename_variables(output: &mut [OutputToken], caller_words: &HashSet<&str>) -> Result<()> {
+    let mut source = Source::default();
+    let mut starts = Vec::new();
+    for token in output.iter() {
+        starts.push(source.text.len());
+        source.text += &token.text;
+        source.text += if token.is_joint { "" } else { " " };
+    }
+    let tokens = Tokens::of(&source)?;
+    let places: Vec<Token> = starts.into_iter().map(|start| tokens.at_byte(start)).collect();
+
+    for name in clashing_variables(output, &places, caller_words) {
         let mut fresh = format!("{name}_");
         while caller_words.contains(fresh.as_str())
             || output.iter().any(|token| token.text == fresh)
         {
             fresh.push('_');
         }
-        rename(output, &name, &fresh);
+        rename(output, &places, &name, &fresh);
     }
+    Ok(())
 }
 
-fn clashing_variables(output: &[OutputToken], caller_words: &HashSet<&str>) -> BTreeSet<String> {
+/// `places` has a cursor for each token of `output`, by which to look at the code around it.
+fn clashing_variables(
+    output: &[OutputToken],
+    places: &[Token],
+    caller_words: &HashSet<&str>,
+) -> BTreeSet<String> {
     let unhygienic = output.iter().filter(|token| !token.is_hygienic);
     let shared_words: HashSet<&str> = unhygienic.map(|token| token.text.as_str()).collect();
     let mut variables = BTreeSet::new();
-    for (index, token) in output.iter().enumerate() {
+    for (token, &place) in output.iter().zip(places) {
         let name = token.text.as_str();
+        // The quote of a label is a token of its own.
         if token.is_hygienic
-            && may_declare_variable(output, index)
+            && name != "'"
             && (caller_words.contains(name) || shared_words.contains(name))
+            && may_declare_variable(place)
         {
             variables.insert(name.into());
         }
@@ -43,43 +57,23 @@ fn clashing_variables(output: &[OutputToken], caller_words: &HashSet<&str>) -> B
     variables
 }
 
-fn may_declare_variable(output: &[OutputToken], index: usize) -> bool {
-    let Some(before) = output[..index].last() else { return false };
-    let name = output[index].text.as_str();
-    let looks_like_variable = name.starts_with(|first: char| first.is_lowercase() || first == '_')
-        && !is_keyword(name)
-        && !PRIMITIVE_TYPES.contains(&name);
-    // A function, a macro or a module is an item, and `mixed_site` hygiene does not cover items.
-    let is_item = output.get(index + 1).is_some_and(|after| {
-        after.text == "(" || after.text == "!" || after.text == ":" && after.is_joint
-    });
-    looks_like_variable && !is_item && BEFORE_DECLARATION.contains(&before.text.as_str())
-}
-
-fn rename(output: &mut [OutputToken], name: &str, fresh: &str) {
-    for index in 0..output.len() {
-        let is_member = ends_with_member_access(&output[..index]);
+fn rename(output: &mut [OutputToken], places: &[Token], name: &str, fresh: &str) {
+    for (index, &place) in places.iter().enumerate() {
         let token = &mut output[index];
-        if !token.is_hygienic {
+        if !token.is_hygienic || place.is_in_stringify() {
             continue;
         }
-        if token.text == name && !is_member {
+        if token.text == name && may_be_variable(place) {
             token.text = fresh.into();
+            if let Some(modifiers) = field_shorthand(place) {
+                output[index - modifiers].text.insert_str(0, &format!("{name}: "));
+            }
         } else if token.text.starts_with('"') {
-            // A format string captures the variable as `{name}` or `{name:…}`.
-            for end in ['}', ':'] {
-                let capture = |variable: &str| format!("{{{variable}{end}");
+            // A format string captures the variable as `{name}`, `{name:…}` or `{:name$}`.
+            for (before, after) in [('{', '}'), ('{', ':'), (':', '$')] {
+                let capture = |variable: &str| format!("{before}{variable}{after}");
                 token.text = token.text.replace(&capture(name), &capture(fresh));
             }
         }
-    }
-}
-
-/// Whether the tokens end with `::`, or with a `.` that is not part of `..`.
-fn ends_with_member_access(tokens: &[OutputToken]) -> bool {
-    match tokens {
-        [.., first, last] if first.is_joint => first.text == ":" && last.text == ":",
-        [.., last] => last.text == ".",
-        [] => false,
     }
 }

@@ -4,6 +4,7 @@ use crate::source::line_starts;
 use crate::syntax::string_value;
 
 /// One token of a macro's output. Each delimiter, and each character of an operator, is a token.
+#[derive(PartialEq)]
 pub struct OutputToken {
     pub text: String,
     /// The byte of the probe's text that the token's span points at, if it points into that text.

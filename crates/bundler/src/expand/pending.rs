@@ -1,13 +1,14 @@
 //! Collects the calls that pruning has reached, and expands one layer of them.
 
 use super::call::{Call, is_in_call_position};
-use super::probe::{self, Probe};
+use super::context::DeclarativeMacros;
+use super::probe::{self, Expansion, Probe};
 use super::splice::{self, ExpandedDerives};
 use super::{hygiene, render};
 use crate::load::{ExportedMacros, Loader, MacroKind};
 use crate::prune::ProcMacroReference;
 use crate::refusal::Refusal;
-use crate::resolve::{CrateGraph, CrateId};
+use crate::resolve::{CrateGraph, CrateId, SOLUTION};
 use crate::source::{Edits, Location};
 use crate::syntax::{Token, Tokens};
 use anyhow::{Result, bail};
@@ -22,6 +23,8 @@ pub struct PendingCalls<'a> {
     by_caller: BTreeMap<CrateId, HashMap<CallSite, Macro>>,
     /// For each crate whose macros are called, what it exports.
     exports: HashMap<CrateId, ExportedMacros>,
+    /// Whether no macro has run yet.
+    is_first_round: bool,
 }
 
 /// Identifies a call across texts. Pruning finds calls in the joined file, and they are expanded in
@@ -55,8 +58,13 @@ struct ResolvedCall<'a> {
 
 impl<'a> PendingCalls<'a> {
     /// Picks out the `references` that really are calls.
-    pub fn among(graph: &'a CrateGraph, references: &[ProcMacroReference]) -> Result<Self> {
-        let mut pending = Self { graph, by_caller: BTreeMap::new(), exports: HashMap::new() };
+    pub fn among(
+        graph: &'a CrateGraph,
+        references: &[ProcMacroReference],
+        is_first_round: bool,
+    ) -> Result<Self> {
+        let mut pending =
+            Self { graph, by_caller: BTreeMap::new(), exports: HashMap::new(), is_first_round };
         for &ProcMacroReference { token, calling_crate, macro_crate, name } in references {
             let exports = match pending.exports.entry(macro_crate) {
                 Entry::Occupied(entry) => entry.into_mut(),
@@ -99,11 +107,13 @@ impl<'a> PendingCalls<'a> {
                 if let Some(call) = Call::at(name, called.kind) {
                     calls.push(ResolvedCall { call, called });
                 } else if refusal.is_none() {
-                    refusal = Some(self.refuse_unknown_input(name, called));
+                    let reason = "its input comes from a `macro_rules!`";
+                    refusal = Some(self.refuse(name, called.krate, reason, "call it directly"));
                 }
             }
             if !calls.is_empty() {
-                let edits = self.expand_in_crate(caller, &tokens, outermost(calls), scratch)?;
+                let edits =
+                    self.expand_in_crate(caller, &tokens, outermost(calls), loader, scratch)?;
                 loader.replace(caller, source.edited(edits)?)?;
                 has_expanded = true;
             }
@@ -124,11 +134,22 @@ impl<'a> PendingCalls<'a> {
         caller: CrateId,
         tokens: &Tokens,
         calls: Vec<ResolvedCall>,
+        loader: &Loader,
         scratch: &Path,
     ) -> Result<Edits> {
+        let macros = DeclarativeMacros::around(calls.iter().map(|resolved| resolved.call), loader)?;
         let mut edits = Edits::default();
         let mut probes_by_crate = BTreeMap::<CrateId, Vec<Probe>>::new();
         for ResolvedCall { call, called } in calls {
+            if let Some(stringifier) = macros.stringifier_of(call) {
+                let reason = format!("`{}!` may turn its call into text", stringifier.text());
+                bail!(self.refuse(
+                    call.name,
+                    called.krate,
+                    &reason,
+                    "bind its result with `let` first"
+                ));
+            }
             if let Some((cfg_attr, item)) = call.enclosing_cfg_attr() {
                 // This makes the call unconditional, and the next round expands it.
                 splice::split_by_condition(cfg_attr, item, &mut edits);
@@ -142,10 +163,18 @@ impl<'a> PendingCalls<'a> {
         let mut derives = ExpandedDerives::default();
         for (macro_crate, probes) in probes_by_crate {
             let crates = &self.graph.crates;
-            let outputs =
+            let expansions =
                 probe::run(self.graph, &crates[macro_crate], &crates[caller], &probes, scratch)?;
-            for (probe, mut output) in probes.iter().zip(outputs) {
-                hygiene::rename_variables(&mut output, &words);
+            for (probe, Expansion { mut output, is_repeatable }) in probes.iter().zip(expansions) {
+                // A library's unreached calls never run here, and each round starts the macro afresh.
+                let runs_as_in_cargo =
+                    caller == SOLUTION && self.is_first_round && !macros.may_repeat(probe.call);
+                if !is_repeatable && !runs_as_in_cargo {
+                    let reason = "its output differs from call to call";
+                    let edit = "call it from the solution, outside any other macro";
+                    bail!(self.refuse(probe.call.name, macro_crate, reason, edit));
+                }
+                hygiene::rename_variables(&mut output, &words)?;
                 splice::put_in_place(probe.call, render::render(&output, probe)?, &mut edits)?;
                 derives.record(probe.call, &self.exports[&macro_crate].helper_attributes);
             }
@@ -154,12 +183,10 @@ impl<'a> PendingCalls<'a> {
         Ok(edits)
     }
 
-    fn refuse_unknown_input(&self, name: Token, called: &Macro) -> Refusal {
-        let package = &self.graph.crates[called.krate].package.name;
+    fn refuse(&self, name: Token, macro_crate: CrateId, reason: &str, edit: &str) -> Refusal {
+        let package = &self.graph.crates[macro_crate].package.name;
         let what = format!("the procedural macro `{}` of {package}", name.text());
-        let advice = "its input comes from a `macro_rules!`; call it directly, or --keep the crate \
-                      that you get it from if the judge has it";
-        Refusal::at(&name.location(), &what, advice)
+        Refusal::at(&name.location(), &what, &format!("{reason}; {edit}"))
     }
 }
 

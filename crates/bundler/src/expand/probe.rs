@@ -60,18 +60,25 @@ impl<'a> Probe<'a> {
     }
 }
 
-/// The output for each of `probes`, which are calls from the crate `caller` into `macro_crate`.
+/// What a macro made of one [`Probe`].
+pub struct Expansion {
+    pub output: Vec<OutputToken>,
+    /// Whether a second run gave the same output. That of a macro that counts its calls differs.
+    pub is_repeatable: bool,
+}
+
+/// The expansion of each of `probes`, which are calls from the crate `caller` into `macro_crate`.
 pub fn run(
     graph: &CrateGraph,
     macro_crate: &Crate,
     caller: &Crate,
     probes: &[Probe],
     scratch: &Path,
-) -> Result<Vec<Vec<OutputToken>>> {
+) -> Result<Vec<Expansion>> {
     let temporary = tempfile::tempdir_in(scratch)?;
     let folder = temporary.path();
     let text: String = probes.iter().map(|probe| probe.source.text.as_str()).collect();
-    fs::write(folder.join("probe.rs"), text)?;
+    fs::write(folder.join("probe.rs"), text.repeat(2))?;
     let mut extern_flag = OsString::from(format!("--extern={MACRO_CRATE}="));
     extern_flag.push(instrumented::build(graph, macro_crate)?);
 
@@ -84,20 +91,25 @@ pub fn run(
     // The exit status means nothing here. A macro has succeeded if it has recorded its output.
     let stderr = command::output(&mut rustc)?.stderr;
 
-    let mut outputs = Vec::new();
-    let mut first_line = 1;
+    let output_at = |line: usize, source: &Source| {
+        let recording = fs::read_to_string(folder.join(line.to_string())).with_context(|| {
+            let package = &macro_crate.package.name;
+            let stderr = String::from_utf8_lossy(&stderr);
+            format!("a macro of {package} failed, at {}\n{stderr}", source.location(0))
+        })?;
+        output::parse(&recording, &source.text, line).context("cannot read a macro's output")
+    };
+    let lines_per_run = text.matches('\n').count();
+    let mut expansions = Vec::new();
+    let mut line = 1;
     for Probe { source, .. } in probes {
-        let recording =
-            fs::read_to_string(folder.join(first_line.to_string())).with_context(|| {
-                let package = &macro_crate.package.name;
-                let stderr = String::from_utf8_lossy(&stderr);
-                format!("a macro of {package} failed, at {}\n{stderr}", source.location(0))
-            })?;
-        let tokens = output::parse(&recording, &source.text, first_line);
-        outputs.push(tokens.context("cannot read a macro's output")?);
-        first_line += source.text.matches('\n').count();
+        let output = output_at(line, source)?;
+        let is_repeatable =
+            output_at(line + lines_per_run, source).is_ok_and(|again| again == output);
+        expansions.push(Expansion { output, is_repeatable });
+        line += source.text.matches('\n').count();
     }
-    Ok(outputs)
+    Ok(expansions)
 }
 
 /// The item without the attributes that `is_dropped` selects. Its `cfg`s are dropped too, so that

@@ -18,4 +18,5 @@ mod preludes;
 mod proc_macros;
 
 pub use loader::Loader;
+pub use macro_index::macros_that_reach;
 pub use proc_macros::{ExportedMacros, MacroKind};

@@ -56,12 +56,15 @@ impl ExportedMacros {
         self.kinds.get(name).copied()
     }
 
-    /// A crate with an empty `macro_rules!` for each macro. It stands in for the real crate, so that
-    /// imports resolve and pruning can tell which macros are used.
+    /// A crate with a `macro_rules!` for each macro. It stands in for the real crate, so that imports
+    /// resolve and pruning can tell which macros are used. No call matches its rule, so a call that
+    /// only a macro spells out, as `$name!()` does, is an error and does not silently vanish.
     pub fn placeholders(&self) -> Source {
         let mut text = String::new();
         for name in self.kinds.keys() {
-            text += &format!("#[macro_export]\nmacro_rules! {name} {{ () => {{}}; }}\n");
+            text += &format!(
+                "#[macro_export]\nmacro_rules! {name} {{ (call_it_directly) => {{}}; }}\n"
+            );
         }
         text.into()
     }

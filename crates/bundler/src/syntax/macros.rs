@@ -42,6 +42,11 @@ impl<'a> Token<'a> {
             && (dollar.previous().is("use") || self.next().is("::") && !dollar.is_qualified())
     }
 
+    /// Whether the token is in the rules of a `macro_rules!`, at any depth.
+    pub fn is_in_macro_rules(self) -> bool {
+        self.ancestors().any(|group| group.defined_macro().is_some())
+    }
+
     /// Whether the token is in the matcher of a macro's rule, at any depth.
     pub fn is_in_matcher(self) -> bool {
         self.ancestors()
@@ -51,6 +56,11 @@ impl<'a> Token<'a> {
     /// The names of the macros in whose arguments the token is, from the innermost outwards.
     pub fn enclosing_calls(self) -> impl Iterator<Item = Self> {
         self.ancestors().filter_map(Self::called_macro)
+    }
+
+    /// Whether the token is in the arguments of `stringify!`, and so is only text.
+    pub fn is_in_stringify(self) -> bool {
+        self.enclosing_calls().any(|name| name.std_macro_arguments("stringify").is_some())
     }
 
     /// The specifier, if this is the `expr` of `$name:expr` or the like.

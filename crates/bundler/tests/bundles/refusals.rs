@@ -33,6 +33,27 @@ fn what_exists_only_while_cargo_builds() {
 }
 
 #[test]
+fn a_procedural_call_that_its_output_cannot_stand_for() {
+    let (package, _) = package!("procedural");
+    for source in [
+        "macro_rules! next { () => { magic::next_number!() }; } fn main() { next!(); next!(); }",
+        "macro_rules! twice { ($a:expr) => { $a + $a }; } fn main() { twice!(magic::next_number!()); }",
+        "const A: u8 = magic::next_number!(); #[magic::traced] fn main() { magic::next_number!(); }",
+    ] {
+        assert_refused(&package, source, "src/main.rs:1: its output differs from call to call");
+    }
+    let source = "macro_rules! text { ($a:expr) => { stringify!($a) }; }
+        macro_rules! show { ($a:expr) => { (text!($a), $a) }; }
+        fn main() { show!(magic::sum!(1 2)); }";
+    assert_refused(&package, source, "src/main.rs:3: `show!` may turn its call into text");
+
+    let source = "use magic::greet; macro_rules! run { ($name:ident) => { $name!(); }; }";
+    package.write("src/main.rs", &format!("{source} fn main() {{ run!(greet); }}"));
+    let message = package.bundle(&[]).unwrap_err();
+    assert!(message.contains("src/main.rs:1") && message.contains("call_it_directly"), "{message}");
+}
+
+#[test]
 fn a_known_cause_waits_for_no_build() {
     let (package, _) = package!("unnamed");
     assert_refused(&package, "\nmod missing; fn main() {}", "`missing`, at solution/src/main.rs:2");
