@@ -3,25 +3,29 @@
 //! Most of those errors come from compiling a library in another edition than its own.
 
 use crate::nest::Nesting;
-use crate::refusal::{CANNOT_INLINE, Refusal};
+use crate::refusal::Refusal;
 use crate::rustc::{Compiler, Diagnostic, Fixes, Goal, Report, Suggestion};
-use crate::source::{Edits, Source};
+use crate::source::{Edits, Location, Source};
 use crate::syntax::Tokens;
 use anyhow::{Result, bail};
-use std::collections::BTreeSet;
 use std::fmt;
 
 /// Fixing one error can uncover another, from a later pass of the compiler.
 const MAX_COMPILATIONS: usize = 4;
 const ERRORS_SHOWN: usize = 3;
 
-/// The error for a bundle that rustc rejects. It holds rustc's first messages.
+/// The error for a bundle that rustc rejects.
 #[derive(Debug)]
-pub struct DoesNotCompile(String);
+pub struct DoesNotCompile {
+    /// The first of rustc's errors.
+    messages: String,
+    /// The name of the package that the first error is in.
+    pub package: Option<String>,
+}
 
 impl fmt::Display for DoesNotCompile {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "the single file does not compile\n{}", self.0.trim_end())
+        write!(formatter, "the single file does not compile\n{}", self.messages.trim_end())
     }
 }
 
@@ -49,32 +53,33 @@ pub fn compile_and_fix(
         if errors.is_empty() {
             return Ok(file);
         }
-        if let Some(refusal) = refusal_among(&errors) {
-            bail!(refusal);
+        for error in &errors {
+            let location = location_of(&file, error).unwrap_or_default();
+            if let Some(refusal) = Refusal::from_compile_error(&error.message, &location) {
+                bail!(refusal);
+            }
         }
         let edits = fixes_for(nesting, &file, &errors)?;
         if edits.is_empty() || compilations == MAX_COMPILATIONS {
             let shown = errors.iter().take(ERRORS_SHOWN).map(|error| describe(&file, error));
-            bail!(DoesNotCompile(shown.collect()));
+            let package = location_of(&file, errors[0]).map(|location| location.package().into());
+            bail!(DoesNotCompile { messages: shown.collect(), package });
         }
         // Suggestions can overlap. If a dropped one is still needed, the next round makes it again.
         file = file.edited(edits.without_overlaps())?;
     }
 }
 
-/// Recovers the refusals that were put in the code by [`Refusal::into_compile_error`].
-fn refusal_among(errors: &[&Diagnostic]) -> Option<Refusal> {
-    let messages = errors.iter().map(|error| error.message.as_str());
-    let refusals: BTreeSet<&str> =
-        messages.filter(|message| message.starts_with(CANNOT_INLINE)).collect();
-    (!refusals.is_empty()).then(|| Refusal(Vec::from_iter(refusals).join("\n")))
+/// Where the code that `error` points at came from.
+fn location_of(file: &Source, error: &Diagnostic) -> Option<Location> {
+    error.primary_bytes().next().map(|bytes| file.location(bytes.start))
 }
 
 /// rustc's message, under the original file and line of the code that it points at.
 fn describe(file: &Source, error: &Diagnostic) -> String {
     let message = error.rendered.as_deref().unwrap_or(&error.message);
-    match error.primary_bytes().next() {
-        Some(bytes) => format!("from {}:\n{message}", file.location(bytes.start)),
+    match location_of(file, error) {
+        Some(location) => format!("from {location}:\n{message}"),
         None => message.into(),
     }
 }

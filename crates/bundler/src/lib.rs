@@ -14,7 +14,7 @@
 //! | `source::Edits` | changes to a `Source`; every step reads tokens and makes edits |
 //! | `nest::Nesting` | the module that each crate has become in the bundle |
 //! | `rustc::Compiler` | compiles a version of the bundle, and returns rustc's messages |
-//! | `refusal::Refusal` | an error that names what cannot be bundled, and where it is |
+//! | `refusal::Refusal` | an error that names what cannot be bundled, and where it is; `remedies` adds what to do |
 //!
 //! # The way through
 //!
@@ -49,6 +49,7 @@ mod pipeline;
 mod progress;
 mod prune;
 mod refusal;
+mod remedies;
 mod resolve;
 mod rustc;
 mod settings;

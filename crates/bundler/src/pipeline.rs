@@ -9,19 +9,19 @@ use crate::nest::{self, Nesting};
 use crate::options::Options;
 use crate::progress::Progress;
 use crate::prune::{self, Granularity, ItemTree};
-use crate::refusal::{CANNOT_INLINE, Refusal};
+use crate::refusal::Refusal;
+use crate::remedies::{self, UsedCrates};
 use crate::resolve::CrateGraph;
 use crate::rustc::{Compiler, Goal};
 use crate::source::Source;
 use crate::syntax::Tokens;
 use crate::{editions, format, warnings};
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow, bail};
 
 /// Enough for the deepest nesting of brackets that is accepted. Unused stack takes no memory.
 const STACK_BYTES: usize = 64 << 20;
 /// rustc's own limit on macros whose output calls macros.
 const MAX_EXPANSION_ROUNDS: usize = 128;
-const ADVICE_ON_RAND: &str = "in place of rand, use fastrand";
 
 /// Returns the package that `options` name as the text of one file. Notes and warnings go to stderr.
 ///
@@ -33,19 +33,33 @@ pub fn bundle(options: &Options) -> Result<String> {
     progress.step("asking cargo for the dependencies");
     let cargo = Cargo::for_package(&options.package, &options.workspace)?;
     let graph = CrateGraph::resolve(cargo, options.bin.as_deref(), &options.settings, &progress)?;
+    let mut loader = Loader::new(&graph);
     let result = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || bundle_graph(&graph, options, &progress))?;
+            .spawn_scoped(scope, || bundle_graph(&graph, &mut loader, options, &progress))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
-    match result {
-        // If the package itself is broken, cargo's message is better: it names the user's own files.
-        Err(error) if !error.is::<Refusal>() => {
-            progress.step("asking cargo whether the package compiles");
-            Err(graph.cargo.compile_error(&graph.solution().target.name).unwrap_or(error))
-        }
-        result => result,
+    result.map_err(|error| {
+        progress.step("looking for the cause of an error");
+        explain(error, &graph, &UsedCrates::new(&graph, loader.named_crates()))
+    })
+}
+
+/// The most helpful form of `error`.
+fn explain(error: Error, graph: &CrateGraph, used: &UsedCrates) -> Error {
+    if let Some(refusal) = error.downcast_ref::<Refusal>() {
+        let remedy = refusal.package().and_then(|package| used.remedy_for(package));
+        return remedy.map(|remedy| refusal.with_remedy(&remedy).into()).unwrap_or(error);
+    }
+    // If the package itself is broken, cargo's message is better: it names the user's own files.
+    if let Some(error) = graph.cargo.compile_error(&graph.solution().target.name) {
+        return error;
+    }
+    let package = error.downcast_ref::<DoesNotCompile>().and_then(|error| error.package.as_ref());
+    match package.and_then(|package| used.remedy_for(package)) {
+        Some(remedy) => anyhow!("{error}\n{remedy}"),
+        None => error,
     }
 }
 
@@ -56,12 +70,16 @@ struct Draft {
     granularity: Granularity,
 }
 
-fn bundle_graph(graph: &CrateGraph, options: &Options, progress: &Progress) -> Result<String> {
+fn bundle_graph(
+    graph: &CrateGraph,
+    loader: &mut Loader,
+    options: &Options,
+    progress: &Progress,
+) -> Result<String> {
     let compiler = Compiler::new(graph, options.compile_to.as_deref())?;
     progress.step("reading the libraries");
-    let mut loader = Loader::load(graph)?;
-    let Draft { file, nesting, granularity } =
-        smallest_draft(graph, &compiler, &mut loader, progress)?;
+    loader.load()?;
+    let Draft { file, nesting, granularity } = smallest_draft(graph, &compiler, loader, progress)?;
     let max_bytes = graph.settings.max_bytes();
     let remover = Remover::new(&compiler, &nesting, granularity, max_bytes);
     let mut file = remove_dead_code(&remover, file, progress)?;
@@ -69,7 +87,7 @@ fn bundle_graph(graph: &CrateGraph, options: &Options, progress: &Progress) -> R
         file = format::squeeze(&nesting, &file)?;
     }
     if file.text.len() > max_bytes {
-        bail!(too_large(graph, &nesting, &file)?);
+        bail!(remedies::too_large(graph, &nesting, &file)?);
     }
     progress.step("building the file");
     let file = check::compile_and_fix(&compiler, &nesting, file, Goal::Program)?;
@@ -123,8 +141,8 @@ fn draft(
         let tokens = Tokens::of(&joined)?;
         let tree = ItemTree::new(&tokens, &nesting)?;
         let kept = prune::find_kept(&tree, granularity);
-        if kept.crates(&tree).any(|id| graph.crates[id].is_getrandom()) {
-            bail!(needs_getrandom());
+        if let Some(refusal) = UsedCrates::new(graph, kept.crates(&tree)).refuse_getrandom() {
+            bail!(refusal);
         }
         let calls = PendingCalls::among(graph, &kept.proc_macro_references, round == 0)?;
         if !calls.is_empty() {
@@ -143,35 +161,4 @@ fn draft(
         return Ok(Draft { file, nesting, granularity });
     }
     bail!("procedural macros call each other over {MAX_EXPANSION_ROUNDS} deep")
-}
-
-fn needs_getrandom() -> Refusal {
-    Refusal(format!(
-        "{CANNOT_INLINE}getrandom, through which rand and others ask the operating system for a \
-         seed: {ADVICE_ON_RAND}, or --keep the crate if the judge has it"
-    ))
-}
-
-/// Refuses a file that is over the limit, and lists the bytes of each crate, largest first.
-fn too_large(graph: &CrateGraph, nesting: &Nesting, file: &Source) -> Result<Refusal> {
-    let size = file.text.len();
-    let mut shares = Vec::new();
-    for library in nesting.libraries_in(&Tokens::of(file)?) {
-        shares.push((library.module.bytes().len(), graph.crates[library.id].package.name.as_str()));
-    }
-    let library_bytes: usize = shares.iter().map(|(bytes, _)| bytes).sum();
-    shares.push((size - library_bytes, "the solution"));
-    shares.sort();
-
-    let limit = graph.settings.max_bytes();
-    let mut message =
-        format!("the file is {size} bytes even when squeezed, and the limit is {limit}:\n");
-    for (bytes, name) in shares.iter().rev() {
-        message += &format!("{bytes:8} {name}\n");
-    }
-    message += "use less of the largest crate, or --keep it if the judge has it";
-    if shares.iter().any(|&(_, name)| name == "rand") {
-        message += &format!("; {ADVICE_ON_RAND}");
-    }
-    Ok(Refusal(message))
 }

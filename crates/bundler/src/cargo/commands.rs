@@ -143,6 +143,9 @@ fn run_on_libraries(cargo: &mut Command, packages: &[&PackageId]) -> Result<Buil
     cargo.args(LINKABLE_PROFILE).args(["--lib", "--message-format=json-render-diagnostics"]);
     let output = command::output(cargo)?;
     let stderr = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), Refusal(format!("a dependency does not build\n{stderr}")));
+    ensure!(
+        output.status.success(),
+        Refusal::new(format!("a dependency does not build\n{stderr}"))
+    );
     Build::parse(&output.stdout)
 }

@@ -1,6 +1,7 @@
 //! The parts of `cargo metadata`'s JSON that the bundler reads. The fields have cargo's names.
 
 use serde::{Deserialize, Deserializer};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -32,6 +33,8 @@ pub struct Package {
     pub rust_version: Option<String>,
     pub default_run: Option<String>,
     pub targets: Vec<Target>,
+    /// The features that it offers, each with those that it turns on.
+    pub features: BTreeMap<String, Vec<String>>,
     /// The `[package.metadata]` table.
     pub metadata: serde_json::Value,
 }

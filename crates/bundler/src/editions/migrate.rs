@@ -95,8 +95,8 @@ fn upgrade(change: &Change, finding: &Diagnostic, token: Token) -> Result<Option
     if let Downgrade::Refuse(what) = change.downgrade
         && captures_a_metavariable(token)
     {
-        let advice = "the variable is a macro's argument; bind it with `let` inside the macro";
-        bail!(Refusal::at(&token.location(), what, advice));
+        let refusal = Refusal::at(&token.location(), what, "the variable is a macro's argument");
+        bail!(refusal.with_edit("bind it with `let` inside the macro"));
     }
     Ok(finding.suggestions().next())
 }

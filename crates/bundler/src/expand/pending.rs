@@ -108,7 +108,8 @@ impl<'a> PendingCalls<'a> {
                     calls.push(ResolvedCall { call, called });
                 } else if refusal.is_none() {
                     let reason = "its input comes from a `macro_rules!`";
-                    refusal = Some(self.refuse(name, called.krate, reason, "call it directly"));
+                    let edit = "call it directly, or --keep its crate if the judge has it";
+                    refusal = Some(self.refuse(name, called.krate, reason, edit));
                 }
             }
             if !calls.is_empty() {
@@ -186,7 +187,7 @@ impl<'a> PendingCalls<'a> {
     fn refuse(&self, name: Token, macro_crate: CrateId, reason: &str, edit: &str) -> Refusal {
         let package = &self.graph.crates[macro_crate].package.name;
         let what = format!("the procedural macro `{}` of {package}", name.text());
-        Refusal::at(&name.location(), &what, &format!("{reason}; {edit}"))
+        Refusal::at(&name.location(), &what, reason).with_edit(edit)
     }
 }
 

@@ -137,8 +137,8 @@ fn refuse_conditional_fields(derive: Token, item: Item) -> Result<()> {
             && attribute.arguments().first_child().entry().text() != "any()"
         {
             let what = format!("the derive `{}`", derive.text());
-            let advice = "a field depends on the judge; put the `cfg` on the whole type";
-            bail!(Refusal::at(&derive.location(), &what, advice));
+            let refusal = Refusal::at(&derive.location(), &what, "a field depends on the judge");
+            bail!(refusal.with_edit("put the `cfg` on the whole type"));
         }
     }
     Ok(())

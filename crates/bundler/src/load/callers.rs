@@ -62,10 +62,10 @@ fn evaluate(code: &Source, context: BuildContext) -> Result<Source> {
 /// A macro of the same name that is a compile error wherever it is called.
 fn macro_that_refuses(definition: Item) -> String {
     let name = definition.name().unwrap_or_default();
-    let advice = "its `cfg` or `env!` differs between the crates that call it; \
-                  move that into a function of its own crate";
-    let refusal = Refusal::at(&definition.keyword.location(), &format!("`{name}!`"), advice);
-    let error = refusal.into_compile_error();
+    let reason = "its `cfg` or `env!` differs between the crates that call it";
+    let refusal = Refusal::at(&definition.keyword.location(), &format!("`{name}!`"), reason);
+    let error =
+        refusal.with_edit("move that into a function of its own crate").into_compile_error();
     format!("macro_rules! {name} {{ ($($any:tt)*) => {{ {error}; }}; }}")
 }
 

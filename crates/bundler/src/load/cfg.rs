@@ -149,8 +149,9 @@ impl Evaluator<'_> {
             return Ok(Some(Predicate::Known(value)));
         }
         if first.entry().tokens().any(|token| token.is("feature") && token.next().is("=")) {
-            let what = "a `cfg` whose feature is a macro variable";
-            bail!(Refusal::at(&first.location(), what, "name the feature there"));
+            let refusal =
+                Refusal::at(&first.location(), "a `cfg`", "its feature is a macro variable");
+            bail!(refusal.with_edit("name the feature there"));
         }
         Ok(None)
     }

@@ -37,8 +37,9 @@ pub fn evaluate(tokens: &Tokens, context: BuildContext) -> Edits {
 
 /// Refuses a `call` of the macro `name` that needs a variable or a file of cargo's build.
 pub fn build_time_only(name: Token, call: TokenRange) -> Refusal {
-    let advice = "it exists only while cargo builds; put the value or the code in the source";
-    Refusal::at(&name.location(), &format!("`{}`", call.text()), advice)
+    let what = format!("`{}`", call.text());
+    Refusal::at(&name.location(), &what, "it exists only while cargo builds")
+        .with_edit("put the value or the code in the source")
 }
 
 /// The value of the expression at `first`, if it is made of string literals, `concat!` and `env!`.

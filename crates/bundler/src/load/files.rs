@@ -136,17 +136,17 @@ impl<'a> CrateReader<'a> {
     /// The code of the `mod name;` that starts at `keyword`.
     fn module_contents(&mut self, keyword: Token, folders: &Folders) -> Result<Source> {
         let file = folders.module_file(keyword);
-        let advice = if keyword.next().is("$") {
-            "a macro chooses its file; write the `mod` outside the macro"
+        let what = format!("the module `{}`", keyword.next().rest_of_statement().text());
+        let refuse = |reason| Refusal::at(&keyword.location(), &what, reason);
+        let refusal = if keyword.next().is("$") {
+            refuse("a macro chooses its file").with_edit("write the `mod` outside the macro")
         } else if Item::with_keyword(keyword).is_some_and(has_conditional_path) {
-            "its path depends on the judge; use one #[cfg] module each"
+            refuse("its path depends on the judge").with_edit("use one #[cfg] module each")
         } else if !file.path.is_file() {
-            "its file is missing"
+            refuse("its file is missing")
         } else {
             return self.read_nested_file(&file.path, &file.folders);
         };
-        let what = format!("the module `{}`", keyword.next().rest_of_statement().text());
-        let refusal = Refusal::at(&keyword.location(), &what, advice);
         Ok(Source::from(refusal.into_compile_error() + ";"))
     }
 

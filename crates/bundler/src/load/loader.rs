@@ -22,17 +22,26 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    /// Loads the solution, and every crate that it names, directly or not.
-    pub fn load(graph: &'a CrateGraph) -> Result<Self> {
-        let mut loader = Self {
+    /// A loader that has read nothing yet.
+    pub fn new(graph: &'a CrateGraph) -> Self {
+        Self {
             graph,
             scripts: BuildScripts::new(graph),
             sources: BTreeMap::new(),
-            queue: BTreeSet::from([SOLUTION]),
+            queue: BTreeSet::new(),
             with_caller_dependent_macros: BTreeSet::new(),
-        };
-        loader.load_queued_crates()?;
-        Ok(loader)
+        }
+    }
+
+    /// Loads the solution, and every crate that it names, directly or not.
+    pub fn load(&mut self) -> Result<()> {
+        self.queue.insert(SOLUTION);
+        self.load_queued_crates()
+    }
+
+    /// The crates that code names, as far as loading has come.
+    pub fn named_crates(&self) -> impl Iterator<Item = CrateId> {
+        self.sources.keys().chain(&self.queue).copied()
     }
 
     /// The text of the solution, and of each library that a loaded crate names.
@@ -63,8 +72,10 @@ impl<'a> Loader<'a> {
     /// Returns the crates whose code it has read, each with the crates that it may give to macros.
     fn read_queued_crates(&mut self) -> Result<BTreeMap<CrateId, Vec<CrateArgument>>> {
         let mut new_crates = BTreeMap::new();
-        while let Some(id) = self.queue.pop_first() {
+        // A crate stays in the queue until it is loaded, so that it counts as named if it fails.
+        while let Some(&id) = self.queue.first() {
             if self.sources.contains_key(&id) {
+                self.queue.remove(&id);
                 continue;
             }
             let krate = &self.graph.crates[id];

@@ -13,6 +13,13 @@ pub struct Location {
     line: usize,
 }
 
+impl Location {
+    /// The name of the package, with which the name of each of its files starts.
+    pub fn package(&self) -> &str {
+        self.file.split('/').next().unwrap_or_default()
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}:{}", self.file.replace(char::is_control, "?"), self.line)

@@ -18,6 +18,7 @@ mod judges;
 mod meaning;
 mod package;
 mod refusals;
+mod remedies;
 mod shrinking;
 mod sizes;
 

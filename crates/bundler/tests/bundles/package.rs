@@ -53,7 +53,7 @@ impl Package {
         let path = self.path(file);
         let mut text = text.to_owned();
         if let Some(folder) = file.strip_suffix("Cargo.toml") {
-            let name = if folder.is_empty() { "solution" } else { folder.trim_end_matches('/') };
+            let name = folder.split_terminator('/').next_back().unwrap_or("solution");
             let edition = if text.starts_with("edition") { "" } else { "edition = '2024'\n" };
             text = format!("[package]\nname = '{name}'\nversion = '1.2.3'\n{edition}{text}");
         }

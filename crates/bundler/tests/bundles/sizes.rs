@@ -1,13 +1,16 @@
 //! How large the file is for the template, and for solutions that use one thing more.
 
 use crate::package::{Package, Target};
+use std::time::Instant;
 
 const ALL_CRATES: &str = "ac-library-rs = '=0.2.0'
 fastrand = '2'
+ndarray = '=0.16.1'
 num = '=0.4.3'
 ordered-float = '=5.0.0'
 petgraph = '=0.8.2'
-proconio = { version = '=0.5.0', features = ['derive'] }";
+proconio = { version = '=0.5.0', features = ['derive'] }
+rand = { version = '=0.9.2', default-features = false, features = ['alloc', 'small_rng'] }";
 
 const GRAPH: &str = "let graph = DiGraph::<(), i64>::from_edges([(0, 1, a[0]), (1, 2, a[2])]);";
 const CODEFORCES: usize = 65_535;
@@ -57,7 +60,7 @@ const ITERTOOLS: Solution = Solution {
     at_most: Some(16 << 10),
 };
 
-const USUAL_SOLUTIONS: [Solution; 12] = [
+const USUAL_SOLUTIONS: [Solution; 14] = [
     FASTOUT,
     Solution {
         title: "use num::* and abs",
@@ -88,6 +91,12 @@ const USUAL_SOLUTIONS: [Solution; 12] = [
     },
     AC_LIBRARY,
     FASTRAND,
+    Solution {
+        title: "rand's SmallRng, with a seed",
+        top: "use rand::{Rng, SeedableRng, rngs::SmallRng};",
+        body: &[r#"println!("{}", SmallRng::seed_from_u64(a[0] as u64).random_range(0..100));"#],
+        at_most: Some(CODEFORCES),
+    },
     Solution {
         title: "petgraph's UnionFind",
         top: "use petgraph::unionfind::UnionFind;",
@@ -127,9 +136,15 @@ const USUAL_SOLUTIONS: [Solution; 12] = [
         ],
         at_most: None,
     },
+    Solution {
+        title: "one line of ndarray",
+        top: "",
+        body: &[r#"println!("{}", ndarray::Array2::from_elem((n, n), a[0]).sum());"#],
+        at_most: None,
+    },
 ];
 
-/// Bundles `solution` in `package`, checks its output and its size, and describes that size.
+/// Bundles `solution` in `package`, checks its output and its size, and describes the result.
 fn check_size(package: &Package, solution: &Solution) -> String {
     let Solution { title, top, body, at_most } = solution;
     let input = "input! { n: usize, a: [i64; n] }";
@@ -139,8 +154,13 @@ fn check_size(package: &Package, solution: &Solution) -> String {
         &format!("use proconio::input;\n{top}\nfn main() {{\n    {input}\n    {body}\n}}\n"),
     );
     let expected = package.output_of_cargos_build(INPUT);
-    match package.bundle(&["--compile-to=program"]) {
-        Ok(file) => {
+    let start = Instant::now();
+    let (file, messages) = package.try_bundle(&["--compile-to=program"]);
+    let seconds = start.elapsed().as_secs_f64();
+    let size = match file {
+        Some(file) => {
+            // A note would mean that something went wrong, and was covered up.
+            assert_eq!(messages, "", "{title}");
             assert_eq!(package.output_of_program(INPUT), expected, "{title}");
             // Squeezing leaves no tab.
             let is_squeezed = !file.contains('\t');
@@ -150,12 +170,13 @@ fn check_size(package: &Package, solution: &Solution) -> String {
             assert!(fits, "{title}: {size}");
             size
         }
-        Err(message) => {
-            let size = message.lines().find(|line| line.contains("even when squeezed"));
-            assert!(at_most.is_none() && size.is_some(), "{title}: {message}");
+        None => {
+            let size = messages.lines().find(|line| line.contains("even when squeezed"));
+            assert!(at_most.is_none() && size.is_some(), "{title}: {messages}");
             size.unwrap().trim_start_matches("error: ").trim_end_matches(':').to_owned()
         }
-    }
+    };
+    format!("{size}, in {seconds:.1} s")
 }
 
 fn package_with(dependencies: &str, target: Target) -> Package {
