@@ -97,6 +97,20 @@ pub fn edit(scratch: &Path) -> Result<()> {
     Ok(())
 }
 
+pub fn copy(scratch: &Path) -> Result<()> {
+    let copy = Copy::new(scratch)?;
+    // A large library makes bundling slow, and gives `make copy` no more to look at.
+    copy.run("echo 'fn _unused() { ac_library::Dsu::new(1); }' >>crates/cf106068c/src/main.rs")?;
+    let line = "make copy P=cf106068c CLIPBOARD='cat >pasted'";
+    copy.run(line)?;
+    let afresh = format!("rm \"$CARGO_TARGET_DIR/submissions/cf106068c.rs\"; {line}");
+    let [(bundled, _), (reused, _), (test, _)] =
+        race(11, [&|| copy.run(&afresh), &|| copy.run(line), &|| copy.run(TEST)])?;
+    print_ratio(&format!("make copy of a verified file, against {TEST}"), reused.wall, test.wall);
+    print_ratio("the same, against bundling it with ac-library", reused.wall, bundled.wall);
+    Ok(())
+}
+
 pub fn first_run(scratch: &Path) -> Result<()> {
     let copy = Copy::at(&scratch.join("clone"), scratch.join("clone/target"))?;
     let cold = |line: &str| copy.run(&format!("rm -rf target; echo 6 | {line}"));

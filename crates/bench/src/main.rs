@@ -13,14 +13,16 @@ use std::path::{Path, PathBuf};
 
 type Section = fn(&Path) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 17] = [
+const SECTIONS: [(&str, Section); 19] = [
     ("pe391", pe391),
     ("input", input),
     ("judge", judge),
     ("dialogue", overhead::dialogue),
     ("output", overhead::large_output),
     ("footprint", overhead::footprint),
+    ("scores", overhead::scores),
     ("edit", daily::edit),
+    ("copy", daily::copy),
     ("first-run", daily::first_run),
     ("first-build", daily::first_build),
     ("scale", daily::scale),

@@ -80,7 +80,7 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.stdin(Stdio::null());
     // What the `make` that started the benchmark was told is not meant for those it starts.
-    for inherited in ["ARGS", "DEBUG", "MAKEFLAGS", "MAKELEVEL", "P"] {
+    for inherited in ["ARGS", "DEBUG", "MAKEFLAGS", "MAKELEVEL", "OPEN", "P"] {
         command.env_remove(inherited);
     }
     command

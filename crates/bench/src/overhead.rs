@@ -89,3 +89,32 @@ pub fn footprint(scratch: &Path) -> Result<()> {
     );
     Ok(())
 }
+
+/// Each scored run but the first finds a file of bests, and every run writes all outputs.
+pub fn scores(scratch: &Path) -> Result<()> {
+    let root = scratch.join("scores");
+    let cases = root.join("testdata/a");
+    fs::create_dir_all(&cases)?;
+    fs::create_dir_all(root.join("crates/a"))?;
+    fs::write(root.join("Cargo.toml"), "[workspace]\nmembers = ['crates/*']")?;
+    let manifest = "[package]\nname = 'a'\n[package.metadata.judge]\nchecker = 'echo Score = 7'";
+    fs::write(root.join("crates/a/Cargo.toml"), manifest)?;
+    for number in 1..=1000 {
+        fs::write(cases.join(format!("{number}.in")), format!("{number}\n"))?;
+    }
+    let judge = |flags: &[&str]| {
+        let mut judge = command(built_judge()?);
+        judge.args(["test", "a", "-c", "cat"]).args(flags);
+        stdout(judge.current_dir(&root).env("CARGO_TARGET_DIR", root.join("target")))
+    };
+    let [(scored, report), (plain, _)] =
+        race(11, [&|| judge(&["--score", "max"]), &|| judge(&[])])?;
+    ensure!(report.contains("total score 7000, mean share 100.00%"), "the scores are wrong");
+    println!(
+        "  1,000 tiny cases with a score: {:.2} times as long as with the checker alone ({:.0} ms, {:.0} ms)",
+        scored.wall / plain.wall,
+        scored.wall,
+        plain.wall
+    );
+    Ok(())
+}
