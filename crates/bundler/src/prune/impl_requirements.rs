@@ -29,14 +29,14 @@ impl<'a> ImplRequirements<'a> {
         Self { granularity, aliases: HashMap::new() }
     }
 
-    /// The requirements of the impl with this header. For an impl inside a macro, `arguments` are
-    /// the paths that its metavariables may stand for.
+    /// The requirements of the impl with this header. For an impl inside a macro, `in_arguments`
+    /// is the result of [`Self::any_among`] for the paths that its metavariables may stand for.
     pub fn of_header(
         &mut self,
         scanner: &mut Scanner<'a>,
         scope: ScopeId,
         header: &ImplHeader<'a>,
-        arguments: &[Path<'a>],
+        in_arguments: &Requirement<'a>,
     ) -> Vec<Requirement<'a>> {
         // `Type::new()` finds a method of `impl Type<Marker>`, and never names the marker.
         let paths =
@@ -47,11 +47,23 @@ impl<'a> ImplRequirements<'a> {
         }
         // By the orphan rule, the impl is about a type or a trait of its own crate. The header names
         // none for certain, so that type or trait is a generated one or an argument of the macro.
-        let in_arguments = self.of_paths(scanner, scope, arguments);
         let mut any_of = in_header.possible;
-        any_of.extend(in_arguments.possible);
-        any_of.extend(in_arguments.certain.concat());
+        any_of.extend(in_arguments);
         if any_of.is_empty() { Vec::new() } else { vec![any_of] }
+    }
+
+    /// The requirement that any type or trait is kept that one of `paths` may name.
+    pub fn any_among(
+        &mut self,
+        scanner: &mut Scanner<'a>,
+        scope: ScopeId,
+        paths: &[Path<'a>],
+    ) -> Requirement<'a> {
+        let types = self.of_paths(scanner, scope, paths);
+        let mut any_of = [types.possible, types.certain.concat()].concat();
+        any_of.sort();
+        any_of.dedup();
+        any_of
     }
 
     fn required_types(&self, header: &ImplHeader<'a>) -> Vec<Path<'a>> {

@@ -47,7 +47,7 @@ impl<'a> RuleWriter<'_, 'a> {
         let tree = self.scanner.tree;
         let header = ImplHeader::of(tree.item(node));
         let module = tree.parent(node);
-        let requirements = self.requirements_of_impl(node, module, &header, &[]);
+        let requirements = self.requirements_of_impl(node, module, &header, &Vec::new());
         if !header.is_trait_impl() {
             // An inherent impl needs no rule of its own, because a kept member keeps its parent.
             return self.add_members(node, &requirements);
@@ -136,9 +136,13 @@ impl<'a> RuleWriter<'_, 'a> {
         if has_only_partial_impls(tokens) {
             headers.push(ImplHeader::default());
         }
+        if headers.is_empty() {
+            return;
+        }
         let arguments: Vec<Path> = scan.arguments().cloned().collect();
+        let in_arguments = self.impl_requirements.any_among(self.scanner, scan.scope, &arguments);
         for header in headers {
-            let requirements = self.requirements_of_impl(node, scan.scope, &header, &arguments);
+            let requirements = self.requirements_of_impl(node, scan.scope, &header, &in_arguments);
             self.rules.add(node, &requirements);
         }
     }
@@ -150,10 +154,10 @@ impl<'a> RuleWriter<'_, 'a> {
         node: NodeId,
         scope: ScopeId,
         header: &ImplHeader<'a>,
-        arguments: &[Path<'a>],
+        in_arguments: &Requirement<'a>,
     ) -> Vec<Requirement<'a>> {
         let mut requirements =
-            self.impl_requirements.of_header(self.scanner, scope, header, arguments);
+            self.impl_requirements.of_header(self.scanner, scope, header, in_arguments);
         requirements.push(self.crate_is_kept(node));
         requirements
     }
