@@ -1,7 +1,7 @@
 //! Finds what the `macro_rules!` around a call may do with it.
 //!
 //! rustc runs those macros first. The bundler leaves them in the file and runs the call first, which
-//! means the same unless they repeat the call or turn it into text.
+//! means the same unless they repeat the call or look inside it.
 
 use super::call::{Call, Form};
 use crate::load::{Loader, macros_that_reach};
@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 #[derive(Default)]
 pub struct DeclarativeMacros {
     all: BTreeSet<String>,
-    /// Those that may pass an argument to `stringify!`.
-    stringifying: BTreeSet<String>,
+    /// Those that may take an argument apart, or turn it into text.
+    inspecting: BTreeSet<String>,
 }
 
 impl DeclarativeMacros {
@@ -26,9 +26,7 @@ impl DeclarativeMacros {
         let sources = || loader.sources().values();
         Ok(Self {
             all: macros_that_reach(sources(), |_| true)?,
-            stringifying: macros_that_reach(sources(), |token| {
-                token.is("$") && token.is_in_stringify()
-            })?,
+            inspecting: macros_that_reach(sources(), inspects_argument)?,
         })
     }
 
@@ -38,10 +36,20 @@ impl DeclarativeMacros {
             || call.name.enclosing_calls().any(|name| self.all.contains(name.text()))
     }
 
-    /// The name of a macro that is given `call`, and may turn it into text.
-    pub fn stringifier_of<'a>(&self, call: Call<'a>) -> Option<Token<'a>> {
-        // A macro that is given whole items usually turns only their names into text.
+    /// The name of a macro that is given `call`, and may tell it from its output.
+    pub fn inspector_of<'a>(&self, call: Call<'a>) -> Option<Token<'a>> {
+        // A macro that is given whole items passes their attributes on.
         let Form::FunctionLike { .. } = call.form else { return None };
-        call.name.enclosing_calls().find(|name| self.stringifying.contains(name.text()))
+        call.name.enclosing_calls().find(|name| self.inspecting.contains(name.text()))
     }
+}
+
+/// Whether this token of a macro's rules matches a piece of a call, or turns an argument into text.
+fn inspects_argument(token: Token) -> bool {
+    // `$($all:tt)*` takes all pieces together.
+    let is_whole_repetition =
+        token.parent().is_metavariable() && token.parent().children().count() == 4;
+    token.fragment_specifier() == Some("tt") && !is_whole_repetition
+        || token.is("!") && token.is_in_matcher()
+        || token.is("$") && token.is_in_stringify()
 }

@@ -142,8 +142,8 @@ impl<'a> PendingCalls<'a> {
         let mut edits = Edits::default();
         let mut probes_by_crate = BTreeMap::<CrateId, Vec<Probe>>::new();
         for ResolvedCall { call, called } in calls {
-            if let Some(stringifier) = macros.stringifier_of(call) {
-                let reason = format!("`{}!` may turn its call into text", stringifier.text());
+            if let Some(inspector) = macros.inspector_of(call) {
+                let reason = format!("`{}!` may look at the text of its call", inspector.text());
                 bail!(self.refuse(
                     call.name,
                     called.krate,

@@ -1,10 +1,12 @@
 //! Decides which crates to read, and holds their texts.
 
 use super::build_scripts::BuildScripts;
+use super::callers;
 use super::files::{CrateArgument, CrateReader, Findings};
 use super::macro_index::macros_that_reach;
+use super::preludes::{self, PRELUDE_OF_CRATES, PRELUDE_OF_TRAITS};
 use super::proc_macros::ExportedMacros;
-use super::{callers, preludes};
+
 use crate::resolve::{CrateGraph, CrateId, SOLUTION};
 use crate::source::Source;
 use anyhow::Result;
@@ -108,7 +110,7 @@ impl<'a> Loader<'a> {
             let traits = preludes::lost_traits(&self.sources[&id], edition, bundle_edition);
             arguments.retain(|argument| path_macros.contains(&argument.macro_name));
             let crates = arguments.into_iter().map(|argument| argument.crate_name).collect();
-            for (prelude, paths) in [("prelude_traits", traits), ("prelude_crates", crates)] {
+            for (prelude, paths) in [(PRELUDE_OF_TRAITS, traits), (PRELUDE_OF_CRATES, crates)] {
                 if !paths.is_empty() {
                     let source = preludes::import_everywhere(&self.sources[&id], prelude, &paths)?;
                     self.add_crate(id, source)?;

@@ -19,4 +19,5 @@ mod proc_macros;
 
 pub use loader::Loader;
 pub use macro_index::macros_that_reach;
+pub use preludes::PRELUDE_OF_CRATES;
 pub use proc_macros::{ExportedMacros, MacroKind};

@@ -16,6 +16,10 @@ use crate::syntax::{Item, ItemKind, Token, Tokens};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
+/// The module at a crate's root that holds the crates which its macros are given.
+pub const PRELUDE_OF_CRATES: &str = "prelude_crates";
+/// The same for the traits of a later edition.
+pub const PRELUDE_OF_TRAITS: &str = "prelude_traits";
 /// The solution may deny warnings.
 const ALLOW_UNUSED: &str = "#[allow(unused_imports)]";
 

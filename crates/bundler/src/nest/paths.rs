@@ -4,6 +4,7 @@ use super::exports::export_by_imports;
 use super::nesting::{CALLING_CRATE, Nesting, import_as};
 use super::spelling::respell;
 use crate::cargo::Edition;
+use crate::load::PRELUDE_OF_CRATES;
 use crate::resolve::{CrateGraph, CrateId, Dependency, SOLUTION};
 use crate::source::Edits;
 use crate::syntax::{Item, Token, Tokens};
@@ -33,8 +34,8 @@ pub fn rewrite(
             continue;
         }
         rewriter.rewrite_start_of_path(token);
-        if rewriter.edition == Edition::E2015 {
-            rewriter.rewrite_metavariable_at_root(token, tokens);
+        if token.is_metavariable() {
+            rewriter.rewrite_metavariable_path(token, tokens);
         }
         if id == SOLUTION || rewriter.edits.last_covers(token.start()) {
             continue;
@@ -93,18 +94,22 @@ impl Rewriter<'_> {
         self.edits.replace(first.through(token).bytes(), path);
     }
 
-    /// In edition 2015, `use $module::…` and `::$module::…` start at the root of the crate too.
-    fn rewrite_metavariable_at_root(&mut self, name: Token, tokens: &Tokens) {
-        if !name.is_metavariable() || !name.next().is("::") {
-            return;
-        }
+    /// Spells out where `::$name::…` starts, and in edition 2015 also where `use $name…` does.
+    fn rewrite_metavariable_path(&mut self, name: Token, tokens: &Tokens) {
         let dollar = name.previous();
-        let before = dollar.previous();
-        let starts_import =
-            before.is("use") || dollar.starts_entry() && dollar.parent().previous().is("use");
-        if (starts_import || before.is_leading_colons()) && is_given_only_modules(name, tokens) {
-            let first = if starts_import { dollar } else { before };
-            self.edits.replace(first.through(dollar).bytes(), format!("{}::$", self.root));
+        let is_absolute = dollar.previous().is_leading_colons();
+        let starts_import = dollar.previous().is("use")
+            || dollar.starts_entry() && dollar.parent().previous().is("use");
+        let start = match self.edition {
+            Edition::E2015 if is_absolute || starts_import => self.root.clone(),
+            _ if is_absolute && name.name().is_some() => {
+                format!("{}::{PRELUDE_OF_CRATES}", self.root)
+            }
+            _ => return,
+        };
+        if can_follow_a_path(name, tokens) {
+            let first = if is_absolute { dollar.previous() } else { dollar };
+            self.edits.replace(first.through(dollar).bytes(), format!("{start}::$"));
         }
     }
 
@@ -146,18 +151,22 @@ impl Rewriter<'_> {
     }
 }
 
-/// Whether the macro around `metavariable` is private, and no call among `tokens` gives it a word
-/// that cannot follow the path of its crate's root.
-fn is_given_only_modules(metavariable: Token, tokens: &Tokens) -> bool {
+/// Whether all that `metavariable` may stand for can be a later segment of a path. That is known only
+/// for a private macro, whose calls are all among `tokens`.
+fn can_follow_a_path(metavariable: Token, tokens: &Tokens) -> bool {
     let Some(name) = metavariable.ancestors().find_map(Token::defined_macro) else { return false };
-    if name.previous().previous().exported_macro().is_some() {
-        return false;
-    }
+    let is_exported = name.previous().previous().exported_macro().is_some();
+    // To rustc, what `$name:path` has matched is one piece, which cannot be continued.
+    let is_whole_path = name.next().flattened().any(|token| {
+        token.fragment_specifier() == Some("path")
+            && token.previous().previous().is(metavariable.text())
+    });
     let calls =
         tokens.all().filter(|token| token.is(name.text())).filter_map(Token::macro_arguments);
-    let mut arguments = calls.flat_map(Token::flattened);
-    !arguments
-        .any(|word| word.is_any(&["core", "crate", "self", "std", "super"]) && word.starts_entry())
+    let mut arguments = calls.flat_map(Token::entries);
+    // What another macro passes on may be any of the other words.
+    let must_come_first = ["$", "alloc", "core", "crate", "self", "std", "super"];
+    !is_exported && !is_whole_path && !arguments.any(|first| first.is_any(&must_come_first))
 }
 
 /// Whether `token` is the `::` of `use ::{a, b};`.

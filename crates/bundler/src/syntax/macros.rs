@@ -37,9 +37,9 @@ impl<'a> Token<'a> {
 
     /// Whether this is the metavariable of `$name::item` or of `use $name`, and so may be a crate.
     pub fn is_metavariable_prefix(self) -> bool {
-        let dollar = self.previous();
-        self.is_metavariable()
-            && (dollar.previous().is("use") || self.next().is("::") && !dollar.is_qualified())
+        let before = self.previous().previous();
+        let starts_path = !before.is("::") || before.is_leading_colons();
+        self.is_metavariable() && (before.is("use") || starts_path && self.next().is("::"))
     }
 
     /// Whether the token is in the rules of a `macro_rules!`, at any depth.

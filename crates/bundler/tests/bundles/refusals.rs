@@ -45,7 +45,11 @@ fn a_procedural_call_that_its_output_cannot_stand_for() {
     let source = "macro_rules! text { ($a:expr) => { stringify!($a) }; }
         macro_rules! show { ($a:expr) => { (text!($a), $a) }; }
         fn main() { show!(magic::sum!(1 2)); }";
-    assert_refused(&package, source, "src/main.rs:3: `show!` may turn its call into text");
+    assert_refused(&package, source, "src/main.rs:3: `show!` may look at the text of its call");
+    let source =
+        "macro_rules! count { () => { 0 }; ($a:tt $($rest:tt)*) => { 1 + count!($($rest)*) }; }
+        fn main() { count!(magic::sum!(1 2)); }";
+    assert_refused(&package, source, "src/main.rs:2: `count!` may look at the text of its call");
 
     let source = "use magic::greet; macro_rules! run { ($name:ident) => { $name!(); }; }";
     package.write("src/main.rs", &format!("{source} fn main() {{ run!(greet); }}"));
