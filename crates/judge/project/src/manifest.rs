@@ -119,6 +119,10 @@ impl Manifest {
             binaries.retain(|binary| binary.name != name || binary.source.exists());
             binaries.push(Target { name: name.into(), source });
         }
+        if self.get(&["package", "autobins"]).and_then(Item::as_bool) == Some(false) {
+            let declared: Vec<&str> = self.declared("bin").map(|(name, _)| name).collect();
+            binaries.retain(|binary| declared.contains(&binary.name.as_str()));
+        }
         binaries.sort_by(|a, b| a.name.cmp(&b.name));
         binaries
     }
@@ -142,8 +146,7 @@ impl Manifest {
                 None => {}
             }
         }
-        for target in (0..).map_while(|index: usize| self.get(&[key])?.get(index)) {
-            let Some(name) = target.get("name").and_then(Item::as_str) else { continue };
+        for (name, target) in self.declared(key) {
             let source = match target.get("path").and_then(Item::as_str) {
                 Some(path) => self.folder.join(path),
                 None => sources.remove(name).unwrap_or_else(|| folder.join(format!("{name}.rs"))),
@@ -152,6 +155,13 @@ impl Manifest {
             sources.insert(name.into(), source);
         }
         sources.into_iter().map(|(name, source)| Target { name, source }).collect()
+    }
+
+    /// Returns the tables `[[key]]`, each with its name.
+    fn declared(&self, key: &str) -> impl Iterator<Item = (&str, &Item)> {
+        let tables = self.get(&[key]);
+        let tables = (0..).map_while(move |index: usize| tables?.get(index));
+        tables.filter_map(|table| Some((table.get("name")?.as_str()?, table)))
     }
 
     /// Returns the folders of the path dependencies that cargo will load. For a crate that is not

@@ -66,7 +66,9 @@ impl Problem<'_> {
     /// Returns the folder in which the chosen solution's outputs are kept.
     pub fn outputs_folder(&self) -> PathBuf {
         // Cargo has not yet checked the name, so a slash in it must not lead out of the folder.
-        self.workspace.target.join("outputs").join(self.label().replace(['/', '.'], "%"))
+        let name = self.label().replace(['/', '.'], "%");
+        // Windows could not open a folder with a colon in its name.
+        self.workspace.target.join("outputs").join(name.replace(':', "."))
     }
 
     /// Returns the file that has the chosen solution's `main`.

@@ -87,7 +87,7 @@ impl<'a> Section<'a> {
     ) -> Result<()> {
         let label = self.subject.label_of(case);
         if self.report.excuses_unchecked && matches!(outcome.cause, Cause::Unchecked { .. }) {
-            return self.excuse(&label, outcome);
+            return self.excuse(case, outcome);
         }
         let verdict = outcome.verdict();
         self.count(verdict, Some(case));
@@ -172,10 +172,15 @@ impl<'a> Section<'a> {
         Ok(Some(scoreboard.add(case, outcome.score)))
     }
 
-    fn excuse(&mut self, label: &str, outcome: &Outcome) -> Result<()> {
+    fn excuse(&mut self, case: &Case, outcome: &Outcome) -> Result<()> {
         self.report.tally.unchecked += 1;
         self.tally.unchecked += 1;
-        let mut lines = explanation::brief(outcome);
+        // A warning that is held back stands among the last lines, and so must be short.
+        let detail =
+            if self.report.style == Style::Brief { Detail::Short } else { self.report.detail };
+        let mut lines =
+            Explanation::new(outcome, detail, &mut self.subject.files, &case.name).of_outcome();
+        let label = self.subject.label_of(case);
         let cause = words::summary(outcome);
         lines.retain(|line| *line != cause);
         let warning = format!("{label}: {cause}\n    {}", lines.join("\n    "));

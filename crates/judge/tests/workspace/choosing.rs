@@ -16,7 +16,9 @@ fn bin_chooses_a_second_solution() {
     let copy = with_second_solution();
     copy.run("echo 5 | make run BIN=other", 0, &["15\n", "using a,"]);
     copy.run("make test BIN=other", 2, &["WA  a:other/one", "make run P=a BIN=other < "]);
-    copy.run("BIN=other CASE=none make test P=a", 0, &["AC  a/one"]);
+    copy.write("crates/a/src/bin/unfinished.rs", "use itertools::Itertools;");
+    let text = copy.run("BIN=other CASE=none make test P=a", 0, &["AC  a/one"]);
+    assert!(!text.contains("itertools"), "{text}");
     copy.run("make test BIN=ohter", 2, &["the nearest are: other"]);
     let stress =
         "make stress BIN=other ARGS=\"--generator 'sh -c \\\"echo 4\\\"' --brute 'echo 8'\"";

@@ -14,7 +14,7 @@ use std::time::SystemTime;
 
 /// What to build of one problem.
 pub struct BuildRequest<'a> {
-    /// The problem. All its binaries are built, unless a second solution is chosen.
+    /// The problem, whose chosen solution is built.
     pub problem: &'a Problem<'a>,
     /// The names of the examples that are built too.
     pub examples: Vec<String>,
@@ -80,12 +80,13 @@ impl Call<'_> {
     fn command(&self) -> Command {
         let mut cargo = self.root.cargo("build");
         cargo.args(["--keep-going", "--message-format=json"]).args(self.profile.cargo_flags());
-        match self.requests {
-            [BuildRequest { problem: Problem { second_solution: Some(name), .. }, .. }] => {
-                cargo.arg(format!("--bin={name}"))
-            }
-            _ => cargo.arg("--bins"),
-        };
+        let problems = || self.requests.iter().map(|request| request.problem);
+        // A second solution that does not compile would be tried again at every build.
+        if problems().all(|problem| problem.binary_names().contains(&problem.binary())) {
+            cargo.args(problems().map(|problem| format!("--bin={}", problem.binary())));
+        } else {
+            cargo.arg("--bins");
+        }
         for request in self.requests {
             cargo.arg(format!("--package={}", request.problem.name));
             cargo.args(request.examples.iter().map(|example| format!("--example={example}")));
