@@ -3,7 +3,7 @@
 use crate::dependencies;
 use crate::problems::example_referees;
 use crate::settings::{Metadata, Settings};
-use crate::source_files::SourceFiles;
+use crate::source_files;
 use crate::terminal::{Progress, visible};
 use anyhow::Result;
 use judge_files::{shell_path, shell_word};
@@ -86,7 +86,15 @@ impl Programs {
                 *command = Some(example.in_folder(&problem.folder));
             }
         }
-        SourceFiles::of(problem).with_runnable_referees(metadata.to_rules(flags)?)
+        let mut rules = metadata.to_rules(flags)?;
+        let mut sources =
+            source_files::make_referees_runnable(&mut rules, &problem.workspace.target)?;
+        // The system's hundreds of headers are not worth watching.
+        sources.retain(|source| {
+            !source.starts_with("/usr/include") && !source.starts_with("/usr/lib")
+        });
+        problem.note_sources(sources)?;
+        Ok(rules)
     }
 }
 

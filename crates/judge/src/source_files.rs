@@ -1,14 +1,16 @@
 //! Makes a command runnable whose first word is a source file in C, C++ or Python.
 
+use crate::settings::Settings;
 use crate::terminal::Progress;
 use anyhow::Result;
 use judge_files::{relative_path, shell_path};
-use judge_project::{BuildFailure, CProgram, Problem};
+use judge_project::{BuildFailure, CProgram};
 use judge_runner::{CommandLine, Referee, Rules};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 const PYTHON: &str = "python3";
@@ -16,59 +18,56 @@ const PYTHON: &str = "python3";
 const CHECK_SYNTAX: &str = "import sys; sys.tracebacklimit = 0; \
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
-/// Where compiled files go, and the problem that they are for.
-#[derive(Clone, Copy)]
-pub struct SourceFiles<'a> {
-    pub target: &'a Path,
-    pub problem: Option<&'a Problem<'a>>,
+/// Returns `command` with a program in place of its source file, or unchanged if it has none.
+/// What is compiled goes under `target`.
+pub fn runnable(command: &CommandLine, target: &Path) -> Result<CommandLine, BuildFailure> {
+    runnable_with_sources(command, target, &mut BTreeSet::new())
 }
 
-impl<'a> SourceFiles<'a> {
-    pub fn of(problem: &'a Problem) -> Self {
-        Self { target: &problem.workspace.target, problem: Some(problem) }
-    }
+/// Does the same, with an error that is about `subject`, such as "the brute force".
+pub fn runnable_as(subject: &str, command: &CommandLine, target: &Path) -> Result<CommandLine> {
+    runnable(command, target).map_err(|failure| failure.into_error(subject))
+}
 
-    /// Returns `command` with a program in place of its source file, or unchanged if it has none.
-    pub fn runnable(self, command: &CommandLine) -> Result<CommandLine, BuildFailure> {
-        let Some(source) = command.first_word_as_file().filter(|file| !can_run_itself(file)) else {
-            return Ok(command.clone());
-        };
-        let program = match source.extension().and_then(|extension| extension.to_str()) {
-            Some("c" | "cc" | "cpp") => self.compiled(&source)?,
-            Some("py") => interpreted(&source)?,
-            _ => return Ok(command.clone()),
-        };
-        Ok(command.with_first_word_replaced(program))
-    }
-
-    /// Does the same for a program that is not the solution, such as "the brute force".
-    pub fn runnable_helper(self, command: &CommandLine, subject: &str) -> Result<CommandLine> {
-        self.runnable(command).map_err(|failure| failure.into_error(subject))
-    }
-
-    /// Does the same for the checker and the interactor.
-    pub fn with_runnable_referees(self, mut rules: Rules) -> Result<Rules> {
-        let referees =
-            [(Referee::Checker, &mut rules.checker), (Referee::Interactor, &mut rules.interactor)];
-        for (referee, command) in referees {
-            if let Some(command) = command {
-                *command = self.runnable_helper(command, &format!("the {}", referee.name()))?;
-            }
+/// Does the same for the checker and the interactor. Returns the files that were compiled for them.
+pub fn make_referees_runnable(rules: &mut Rules, target: &Path) -> Result<BTreeSet<PathBuf>> {
+    let mut sources = BTreeSet::new();
+    let referees =
+        [(Referee::Checker, &mut rules.checker), (Referee::Interactor, &mut rules.interactor)];
+    for (referee, command) in referees {
+        if let Some(command) = command {
+            *command = runnable_with_sources(command, target, &mut sources)
+                .map_err(|failure| failure.into_error(&format!("the {}", referee.name())))?;
         }
-        Ok(rules)
     }
+    Ok(sources)
+}
 
-    fn compiled(self, source: &Path) -> Result<CommandLine, BuildFailure> {
-        let _progress = Progress::start(format!("compiling {}", shell_path(source)));
-        let CProgram { file, mut sources } = CProgram::compile(source, self.target)?;
-        if let Some(problem) = self.problem {
-            // The system's hundreds of headers are not worth watching.
-            sources.retain(|source| !source.starts_with("/usr"));
-            let noted = problem.note_sources(sources);
-            noted.map_err(|error| BuildFailure::CannotStart(format!("{error:#}")))?;
+/// Returns the rules that `flags` give where there is no problem.
+pub fn rules_of_flags(flags: &Settings, target: &Path) -> Result<Rules> {
+    let mut rules = flags.to_rules();
+    make_referees_runnable(&mut rules, target)?;
+    Ok(rules)
+}
+
+fn runnable_with_sources(
+    command: &CommandLine,
+    target: &Path,
+    sources: &mut BTreeSet<PathBuf>,
+) -> Result<CommandLine, BuildFailure> {
+    let Some(source) = command.first_word_as_file() else { return Ok(command.clone()) };
+    let program = match source.extension().and_then(|extension| extension.to_str()) {
+        Some("c" | "cc" | "cpp" | "py") if can_run_itself(&source) => CommandLine::program(&source),
+        Some("c" | "cc" | "cpp") => {
+            let _progress = Progress::start(format!("compiling {}", shell_path(&source)));
+            let compiled = CProgram::compile(&source, target)?;
+            sources.extend(compiled.sources);
+            CommandLine::pinned(compiled.file)
         }
-        Ok(CommandLine::pinned(file))
-    }
+        Some("py") => interpreted(&source)?,
+        _ => return Ok(command.clone()),
+    };
+    Ok(command.with_first_word_replaced(program))
 }
 
 fn interpreted(source: &Path) -> Result<CommandLine, BuildFailure> {

@@ -18,6 +18,9 @@ impl Problem<'_> {
 
     /// Adds the files that one of its programs was built from.
     pub fn note_sources(&self, mut sources: BTreeSet<PathBuf>) -> Result<()> {
+        if sources.is_empty() {
+            return Ok(());
+        }
         let packages = self.workspace.packages_used_by(vec![self.folder.clone()]);
         let is_found_anyway = |source: &Path| {
             let is_rust = source.extension().is_some_and(|extension| extension == "rs");

@@ -5,7 +5,7 @@ use crate::programs::{Programs, judge_command, target_folder};
 use crate::report::words;
 use crate::scaffold;
 use crate::settings::{Metadata, Settings};
-use crate::source_files::SourceFiles;
+use crate::source_files::{rules_of_flags, runnable_as};
 use crate::stress::{self, Brute, OverflowChecks, SearchOptions, StressTest};
 use anyhow::{Context, Result, bail};
 use judge_files::{shell_path, shell_word};
@@ -100,10 +100,9 @@ impl Arguments {
             return Ok(None);
         };
         let target = target_folder(workspace)?;
-        let source_files = SourceFiles { target: &target, problem: None };
         let brute = match (&self.brute, &self.directory) {
             (Some(command), Some(folder)) => {
-                let command = source_files.runnable_helper(command, "the brute force")?;
+                let command = runnable_as("the brute force", command, &target)?;
                 Some(Brute { command, cases_folder: folder.clone() })
             }
             (Some(_), None) => return Ok(None),
@@ -114,11 +113,11 @@ impl Arguments {
             _ => None,
         };
         Ok(Some(StressTest {
-            solution: source_files.runnable_helper(solution, "the solution")?,
-            generator: source_files.runnable_helper(generator, "the generator")?,
+            solution: runnable_as("the solution", solution, &target)?,
+            generator: runnable_as("the generator", generator, &target)?,
             brute,
             overflow_checks: OverflowChecks::Unavailable,
-            rules: source_files.with_runnable_referees(self.settings.to_rules())?,
+            rules: rules_of_flags(&self.settings, &target)?,
             spare_folder: target.join("stress"),
             test_command: self.test_command(workspace, None),
         }))
@@ -128,13 +127,13 @@ impl Arguments {
         let roles = self.examples_to_build(problem)?;
         let profile = Profile::for_debug_flag(self.debug);
         let programs = Programs::build_with_warnings(problem, &roles, profile)?;
-        let source_files = SourceFiles::of(problem);
+        let target = &problem.workspace.target;
         let named_or_example = |flag: &Option<CommandLine>, role: &str, subject: &str| match flag {
-            Some(command) => source_files.runnable_helper(command, subject),
+            Some(command) => runnable_as(subject, command, target),
             None => programs.example(problem, role).map_err(|failure| failure.into_error(subject)),
         };
         let solution = match &self.command {
-            Some(command) => source_files.runnable_helper(command, "the solution")?,
+            Some(command) => runnable_as("the solution", command, target)?,
             None => {
                 programs.solution(problem).map_err(|failure| failure.into_error("the solution"))?
             }

@@ -7,7 +7,7 @@ use crate::programs::{Programs, judge_command, target_folder};
 use crate::report::{Detail, Report, Style};
 use crate::scaffold::is_solution_untouched;
 use crate::settings::Settings;
-use crate::source_files::SourceFiles;
+use crate::source_files::{rules_of_flags, runnable};
 use crate::terminal::visible;
 use anyhow::{Context, Result, bail, ensure};
 use judge_files::shell_word;
@@ -96,12 +96,12 @@ impl Arguments {
         let path = std::path::absolute(cases).context("-d")?;
         let name: String = path.file_name().unwrap_or_default().to_string_lossy().into();
         let target = target_folder(workspace)?;
-        let source_files = SourceFiles { target: &target, problem: None };
+
         let suite = TestSuite {
             label: name.clone(),
             folder: cases.into(),
             only: self.case.clone(),
-            rules: source_files.with_runnable_referees(self.settings.to_rules()),
+            rules: rules_of_flags(&self.settings, &target),
             jobs: self.jobs,
             outputs_folder: target.join("outputs").join(&name),
             crate_folder: None,
@@ -113,7 +113,7 @@ impl Arguments {
             name,
         };
         let mut report = self.report(Detail::Long);
-        suite.judge(source_files.runnable(command), &mut report)?;
+        suite.judge(runnable(command, &target), &mut report)?;
         report.finish(0)
     }
 
@@ -132,7 +132,7 @@ impl Arguments {
         let mut templates = Vec::new();
         for problem in problems {
             let solution = match &self.command {
-                Some(command) => SourceFiles::of(problem).runnable(command),
+                Some(command) => runnable(command, &problem.workspace.target),
                 None => programs.solution(problem),
             };
             let mut suite = TestSuite::of(problem, &programs, &self.settings);

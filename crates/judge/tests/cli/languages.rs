@@ -67,7 +67,7 @@ fn a_python_file_is_interpreted_unless_it_can_run_by_itself() {
     test_with(&folder, &[("PATH", &path)], &["-c", "a.py cases"]).is(0, &["AC"]);
     test_with(&folder, &[("PATH", "/nowhere")], &["-c", "a.py"]).is(2, &["ERR"]).says("`python3`");
     write_program(&folder, "a.py", "#!/bin/sh\necho cases");
-    test_with(&folder, &[("PATH", "/nowhere")], &["-c", "./a.py"]).is(0, &["AC"]);
+    test_with(&folder, &[("PATH", "/nowhere")], &["-c", "a.py"]).is(0, &["AC"]);
 }
 
 #[test]

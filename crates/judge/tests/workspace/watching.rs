@@ -206,3 +206,18 @@ fn closing_the_terminal_ends_the_watch() {
     drop(lines);
     assert_eq!(watch.wait().unwrap().signal(), Some(libc::SIGHUP));
 }
+
+#[test]
+fn a_checkers_header_wakes_the_watch_and_the_file_of_best_scores_does_not() {
+    let copy = Copy::with(&["a"]);
+    copy.append("crates/a/Cargo.toml", "score = 'max'\nchecker = 'check.c'");
+    let checker = "int puts(const char *);\nint main(void) { puts(WORDS); return 0; }";
+    copy.write("crates/a/check.c", &format!("#include \"../../../words.h\"\n{checker}"));
+    copy.write("../words.h", "#define WORDS \"Score = 1\"");
+    let watch = &mut watch(&copy);
+    copy.solve("a", RIGHT);
+    expect(watch, "a", "AC ");
+    assert!(copy.has("crates/a/best-scores.txt") && copy.submission("a").is_some());
+    copy.write("../words.h", "#define WORDS \"no score\"");
+    expect(watch, "a", "ERR");
+}

@@ -33,7 +33,10 @@ pub struct CommandLine {
 impl CommandLine {
     /// Returns the command that runs the program at `path`.
     pub fn program(path: &Path) -> Self {
-        Self { words: vec![path.into()], text: shell_path(path), ..Self::default() }
+        // A shell would look for a bare name in `PATH`.
+        let text = shell_path(path);
+        let text = if text.contains('/') { text } else { format!("./{text}") };
+        Self { words: vec![path.into()], text, ..Self::default() }
     }
 
     /// Returns the command that has `interpreter` run the file `source`.
