@@ -1,7 +1,7 @@
 //! Judges one solution on one folder of cases, and reports each outcome.
 
 use crate::programs::{Programs, judge_command};
-use crate::report::{Detail, KeptFiles, Report, Section, Subject, Tally, words};
+use crate::report::{Detail, KeptFiles, Report, Section, SectionSetup, Tally, words};
 use crate::scores::Scoreboard;
 use crate::settings::{Metadata, Settings};
 use anyhow::{Result, bail};
@@ -62,23 +62,12 @@ impl TestSuite {
         solution: Result<CommandLine, BuildFailure>,
         report: &mut Report,
     ) -> Result<Tally> {
-        let goal = self.rules.as_ref().ok().and_then(|rules| rules.goal);
-        let mut subject = Subject {
-            problem: self.name.clone(),
-            label: self.label.clone(),
-            files: KeptFiles::new(self.outputs_folder.clone()),
-            scoreboard: None,
+        let (mut found, scoreboard, rules) = match self.read_files() {
+            Ok((found, scoreboard)) => (found, scoreboard, self.rules),
+            Err(error) => (Found::default(), None, Err(error)),
         };
-        let prepared = cases::find(&self.folder, goal.is_some()).and_then(|found| {
-            let crate_folder = self.crate_folder.as_deref();
-            subject.scoreboard =
-                goal.map(|goal| Scoreboard::new(goal, crate_folder)).transpose()?;
-            Ok(found)
-        });
-        let (mut found, rules) = match prepared {
-            Ok(found) => (found, self.rules),
-            Err(error) => (Found::default(), Err(error)),
-        };
+        let files = KeptFiles::new(self.outputs_folder);
+        let setup = SectionSetup { problem: self.name, label: self.label, files, scoreboard };
         match &self.only {
             Some(name) if rules.is_ok() => {
                 found.cases = select(found.cases, name, &self.folder)?;
@@ -106,11 +95,18 @@ impl TestSuite {
                 if let Some(warning) = words::doubtful_tolerance(&rules) {
                     report.warn(&warning);
                 }
-                let section = Section::start(report, subject, cases);
+                let section = Section::start(report, setup, cases);
                 return run_cases(&solution, cases, &rules, self.jobs, section);
             }
         };
-        Section::start(report, subject, cases).fail_as_a_whole(cases, &Outcome::new(obstacle))
+        Section::start(report, setup, cases).fail_as_a_whole(cases, &Outcome::new(obstacle))
+    }
+
+    /// Finds the cases, and for a problem with a score, reads its bests.
+    fn read_files(&self) -> Result<(Found, Option<Scoreboard>)> {
+        let goal = self.rules.as_ref().ok().and_then(|rules| rules.goal);
+        let scoreboard = goal.map(|goal| Scoreboard::new(goal, self.crate_folder.as_deref()));
+        Ok((cases::find(&self.folder, goal.is_some())?, scoreboard.transpose()?))
     }
 }
 

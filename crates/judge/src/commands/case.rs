@@ -1,31 +1,27 @@
 //! `judge case` and `judge accept`, which make a case of the user's own.
 
+use super::solution_flags::SolutionFlags;
 use crate::exit_status::{self, SUCCESS};
 use crate::judging;
 use crate::problems;
-use crate::programs::{Programs, make_command};
+use crate::programs::make_command;
 use crate::report::explanation::Explanation;
 use crate::report::{Detail, KeptFiles, words};
 use crate::settings::{Metadata, Settings};
 use crate::terminal::visible;
 use anyhow::{Context, Result, bail, ensure};
 use judge_files::{shell_path, shell_word};
-use judge_project::{Problem, Profile, Workspace};
-use judge_runner::{Case, Cause, Outcome, Rules, cases, judge_case, signals};
+use judge_project::{Problem, Workspace};
+use judge_runner::compare::Comparison;
+use judge_runner::{Case, Cause, CommandLine, Outcome, Rules, cases, judge_case, signals};
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 /// The arguments of `case` and `accept`.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// [default: the one whose source was saved last]
-    problem: Option<String>,
-    /// Run src/bin/NAME.rs, in place of the main solution
-    #[arg(long, visible_alias = "bin", value_name = "NAME")]
-    solution: Option<String>,
-    /// Build with overflow checks and debug assertions
-    #[arg(long)]
-    debug: bool,
+    #[command(flatten)]
+    flags: SolutionFlags,
 }
 
 impl Arguments {
@@ -43,7 +39,8 @@ impl Arguments {
         writeln!(io::stdout(), "saved as {}", visible(shell_path(&path)))?;
         let case = find_cases(&problem)?.cases.into_iter().find(|case| case.input == path);
         let case = case.context("the new case is gone")?;
-        let outcome = self.run(&problem, &case, |_| Ok(()))?;
+        let (solution, rules) = self.prepare(&problem)?;
+        let outcome = judge_case(&solution, &case, &rules)?;
         if !matches!(outcome.cause, Cause::Unchecked { .. }) {
             return show(&problem, &case, &outcome);
         }
@@ -60,11 +57,11 @@ impl Arguments {
         let case =
             judging::select(find_cases(&problem)?.cases, name, &problem.testdata())?.remove(0);
         ensure!(case.name == name, "`{name}` is a folder; name one case, such as {}", case.name);
-        let outcome = self.run(&problem, &case, |rules| {
-            ensure!(rules.interactor.is_none(), "an interactive problem has no expected output");
-            *rules = Rules { checker: None, goal: None, ..rules.clone() };
-            Ok(())
-        })?;
+        let (solution, rules) = self.prepare(&problem)?;
+        ensure!(rules.interactor.is_none(), "an interactive problem has no expected output");
+        // The new output is compared only with the old one, to see whether it differs.
+        let rules = Rules { checker: None, goal: None, comparison: Comparison::EXACT, ..rules };
+        let outcome = judge_case(&solution, &case, &rules)?;
         if !matches!(
             outcome.cause,
             Cause::Accepted | Cause::Unchecked { .. } | Cause::Differs { .. }
@@ -89,24 +86,15 @@ impl Arguments {
     }
 
     fn problem<'a>(&self, workspace: &'a Workspace) -> Result<Problem<'a>> {
-        problems::solution(workspace, self.problem.as_deref(), self.solution.as_deref())
+        problems::solution(workspace, self.flags.problem.as_deref(), self.flags.solution.as_deref())
     }
 
-    /// Builds the solution, and judges it on `case` by the rules that `adjust` leaves.
-    fn run(
-        &self,
-        problem: &Problem,
-        case: &Case,
-        adjust: fn(&mut Rules) -> Result<()>,
-    ) -> Result<Outcome> {
-        let programs =
-            Programs::build_with_warnings(problem, &[], Profile::for_debug_flag(self.debug))?;
-        let solution =
-            programs.solution(problem).map_err(|failure| failure.into_error(&problem.label()))?;
-        let mut rules = programs.rules(problem, &Settings::default())?;
-        adjust(&mut rules)?;
+    /// Builds the solution, and returns it with the problem's rules.
+    fn prepare(&self, problem: &Problem) -> Result<(CommandLine, Rules)> {
+        let (programs, solution) = self.flags.build(problem)?;
+        let rules = programs.rules(problem, &Settings::default())?;
         signals::defer_interruptions();
-        judge_case(&solution, case, &rules)
+        Ok((solution, rules))
     }
 }
 

@@ -5,6 +5,7 @@ mod case;
 mod create;
 mod round;
 mod run;
+mod solution_flags;
 mod stress;
 mod test;
 

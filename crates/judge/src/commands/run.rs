@@ -1,11 +1,11 @@
 //! `judge run`.
 
+use super::solution_flags::SolutionFlags;
 use crate::problems;
-use crate::programs::Programs;
 use crate::settings::Metadata;
 use crate::terminal::visible;
 use anyhow::{Context, Result};
-use judge_project::{Profile, Workspace};
+use judge_project::Workspace;
 use judge_runner::{CommandLine, NamedFiles, signals};
 use std::ffi::OsString;
 use std::io::{self, Read};
@@ -17,14 +17,8 @@ use std::time::Duration;
 /// The arguments of `run`.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// [default: the one whose source was saved last]
-    problem: Option<String>,
-    /// Run src/bin/NAME.rs, in place of the main solution
-    #[arg(long, visible_alias = "bin", value_name = "NAME")]
-    solution: Option<String>,
-    /// Build with overflow checks and debug assertions
-    #[arg(long)]
-    debug: bool,
+    #[command(flatten)]
+    flags: SolutionFlags,
     /// Arguments for the solution
     #[arg(last = true)]
     arguments: Vec<OsString>,
@@ -33,14 +27,14 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self, folder: &Path) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
-        let problem =
-            problems::to_work_on(&workspace, self.problem.as_deref(), self.solution.as_deref())?;
+        let problem = problems::to_work_on(
+            &workspace,
+            self.flags.problem.as_deref(),
+            self.flags.solution.as_deref(),
+        )?;
         let rules = Metadata::of(&problem)?.settings.to_rules();
-        let profile = Profile::for_debug_flag(self.debug);
-        let solution = Programs::build_with_warnings(&problem, &[], profile)?
-            .solution(&problem)
-            .map_err(|failure| failure.into_error(&problem.label()))?
-            .with_arguments(self.arguments);
+        let (_, solution) = self.flags.build(&problem)?;
+        let solution = solution.with_arguments(self.arguments);
         rules.limits.apply_stack_size()?;
         if rules.files.are_used() {
             return run_with_files(&solution, &rules.files);

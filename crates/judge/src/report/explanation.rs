@@ -17,6 +17,8 @@ pub const STDERR_LINES_AFTER_CRASH: usize = 8;
 const DIALOGUE_LINES: usize = 10;
 /// Where one problem is judged, its stderr and its dialogue get this many lines.
 const SCREEN_LINES: usize = 40;
+const DEADLOCK_HINT: &str = "or the solution waits for the end of input, as contest-io does";
+const EMPTY_ANSWER_HINT: &str = "the case has no expected file, so the checker got an empty one";
 
 /// States the cause in full, with a little of what the programs have printed.
 pub fn brief(outcome: &Outcome) -> Vec<String> {
@@ -102,11 +104,8 @@ impl<'a> Explanation<'a> {
             let excerpt = Excerpt::tail(&outcome.output, self.count(OUTPUT_LINES), self.detail);
             self.add_printed("output", Stream::Output, &outcome.output, excerpt);
         }
-        self.add_stderr(self.count(if has_crashed {
-            STDERR_LINES_AFTER_CRASH
-        } else {
-            STDERR_LINES
-        }));
+        let stderr_lines = if has_crashed { STDERR_LINES_AFTER_CRASH } else { STDERR_LINES };
+        self.add_stderr(self.count(stderr_lines));
         self.lines
     }
 
@@ -157,21 +156,16 @@ impl<'a> Explanation<'a> {
             _ => self.lines.push(words::summary(outcome)),
         }
         if let Cause::Fault(Fault::Deadlock(_)) = outcome.cause {
-            self.lines
-                .push("or the solution waits for the end of input, as contest-io does".into());
+            self.lines.push(DEADLOCK_HINT.into());
         }
         if let Some((referee, text, excerpt)) = remark {
-            self.add_printed(
-                &format!("the {} says", referee.name()),
-                Stream::Remark,
-                text,
-                excerpt,
-            );
+            let title = format!("the {} says", referee.name());
+            self.add_printed(&title, Stream::Remark, text, excerpt);
         }
-        let is_about_answer = !matches!(outcome.cause, Cause::Accepted | Cause::ZeroScore);
-        if outcome.had_empty_answer && is_about_answer {
-            self.lines
-                .push("the case has no expected file, so the checker got an empty one".into());
+        let may_need_answer =
+            matches!(outcome.cause, Cause::Rejected(_) | Cause::RefereeFailed(..));
+        if outcome.had_empty_answer && may_need_answer {
+            self.lines.push(EMPTY_ANSWER_HINT.into());
         }
     }
 

@@ -14,7 +14,7 @@ pub mod words;
 
 pub use excerpt::{Detail, Excerpt};
 pub use kept_files::KeptFiles;
-pub use section::{Section, Subject};
+pub use section::{Section, SectionSetup};
 pub use tally::Tally;
 
 use crate::terminal::visible;

@@ -19,8 +19,8 @@ const COMPILER_MESSAGE_LINES: usize = 40;
 const NARROWEST_LABEL: usize = 36;
 const WIDEST_LABEL: usize = 56;
 
-/// The solution that a section is about.
-pub struct Subject {
+/// What a section is told of its solution.
+pub struct SectionSetup {
     pub problem: String,
     /// The problem's name, with that of a second solution.
     pub label: String,
@@ -31,7 +31,7 @@ pub struct Subject {
 /// The part of a report that is about one solution.
 pub struct Section<'a> {
     report: &'a mut Report,
-    subject: Subject,
+    setup: SectionSetup,
     label_width: usize,
     detailed_failures: usize,
     has_unjudged_output: bool,
@@ -39,18 +39,18 @@ pub struct Section<'a> {
     tally: Tally,
 }
 
-impl Subject {
+impl SectionSetup {
     fn label_of(&self, case: &Case) -> String {
         visible(format!("{}/{}", self.label, case.name))
     }
 }
 
 impl<'a> Section<'a> {
-    pub fn start(report: &'a mut Report, subject: Subject, cases: &[Case]) -> Self {
-        let widest = cases.iter().map(|case| subject.label_of(case).chars().count()).max();
+    pub fn start(report: &'a mut Report, setup: SectionSetup, cases: &[Case]) -> Self {
+        let widest = cases.iter().map(|case| setup.label_of(case).chars().count()).max();
         Self {
             report,
-            subject,
+            setup,
             label_width: widest.unwrap_or(0).clamp(NARROWEST_LABEL, WIDEST_LABEL),
             detailed_failures: 0,
             has_unjudged_output: false,
@@ -67,14 +67,14 @@ impl<'a> Section<'a> {
         }
         let mut lines = explanation::brief(outcome);
         if let cut @ 1.. = lines.len().saturating_sub(COMPILER_MESSAGE_LINES) {
-            let kept = self.subject.files.keep_message(&lines.join("\n"));
+            let kept = self.setup.files.keep_message(&lines.join("\n"));
             lines.truncate(COMPILER_MESSAGE_LINES);
             lines.push(match kept {
                 Some(path) => visible(format!("({cut} more lines are in {})", shell_path(&path))),
                 None => format!("({cut} more lines cut)"),
             });
         }
-        self.report.print(&words::entry(&visible(&self.subject.label), outcome, "", &lines))?;
+        self.report.print(&words::entry(&visible(&self.setup.label), outcome, "", &lines))?;
         Ok(self.tally)
     }
 
@@ -85,7 +85,7 @@ impl<'a> Section<'a> {
         rules: &Rules,
         outcome: &Outcome,
     ) -> Result<()> {
-        let label = self.subject.label_of(case);
+        let label = self.setup.label_of(case);
         if self.report.excuses_unchecked && matches!(outcome.cause, Cause::Unchecked { .. }) {
             return self.excuse(case, outcome);
         }
@@ -114,7 +114,7 @@ impl<'a> Section<'a> {
 
     /// Stores any best scores, and returns how the solution has fared.
     pub fn finish(self) -> Result<Tally> {
-        let Subject { label, files, scoreboard, .. } = self.subject;
+        let SectionSetup { label, files, scoreboard, .. } = self.setup;
         if self.has_unjudged_output {
             self.report.warn(&format!("{label}: {}", words::UNJUDGED_OUTPUT));
         }
@@ -138,7 +138,7 @@ impl<'a> Section<'a> {
         outcome: &Outcome,
     ) -> Result<Vec<String>> {
         let detail = self.report.detail;
-        let explanation = Explanation::new(outcome, detail, &mut self.subject.files, &case.name);
+        let explanation = Explanation::new(outcome, detail, &mut self.setup.files, &case.name);
         Ok(match outcome.verdict() {
             _ if detail == Detail::Whole && outcome.cost.is_some() => explanation.of_case(case)?,
             // Among several problems that would be noise, and so would a log beside each score.
@@ -163,7 +163,7 @@ impl<'a> Section<'a> {
 
     /// Returns the words for beside the verdict, if the problem has a score.
     fn add_score(&mut self, case: &Case, outcome: &Outcome) -> Result<Option<String>> {
-        let Subject { files, scoreboard: Some(scoreboard), .. } = &mut self.subject else {
+        let SectionSetup { files, scoreboard: Some(scoreboard), .. } = &mut self.setup else {
             return Ok(None);
         };
         if scoreboard.has_bests() {
@@ -179,8 +179,8 @@ impl<'a> Section<'a> {
         let detail =
             if self.report.style == Style::Brief { Detail::Short } else { self.report.detail };
         let mut lines =
-            Explanation::new(outcome, detail, &mut self.subject.files, &case.name).of_outcome();
-        let label = self.subject.label_of(case);
+            Explanation::new(outcome, detail, &mut self.setup.files, &case.name).of_outcome();
+        let label = self.setup.label_of(case);
         let cause = words::summary(outcome);
         lines.retain(|line| *line != cause);
         let warning = format!("{label}: {cause}\n    {}", lines.join("\n    "));
@@ -202,7 +202,7 @@ impl<'a> Section<'a> {
         }
         let cost = outcome.cost.unwrap_or_default();
         let mut object = json!({
-            "problem": self.subject.problem,
+            "problem": self.setup.problem,
             "case": case.map(|case| &case.name),
             "verdict": outcome.verdict().code(),
             "cpu_ms": cost.cpu.as_millis() as u64,
@@ -210,7 +210,7 @@ impl<'a> Section<'a> {
             "memory_kib": cost.memory_kib,
         })
         .to_string();
-        if self.subject.scoreboard.is_some() {
+        if self.setup.scoreboard.is_some() {
             // The number goes in as text, since serde_json has no integers of over 64 bits.
             let score = outcome.score.map_or("null".into(), |score| score.to_string());
             object.insert_str(object.len() - 1, &format!(",\"score\":{score}"));

@@ -22,7 +22,7 @@ use judge_project::Workspace;
 use judge_runner::signals;
 use monitor::{Events, Monitor};
 use queue::Queue;
-use round::Launch;
+use round::RoundStarter;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -37,9 +37,10 @@ pub fn watch(folder: &Path, listening: import::Options, debug: bool) -> Result<(
     let listener = Listener::bind(listening)?;
     let root = workspace.root.clone();
     let options = RoundOptions { debug, has_clippy: submission::find_clippy(&workspace) };
-    let launch = Launch { judge: std::env::current_exe()?, root: root.clone(), options };
+    let starter = RoundStarter { judge: std::env::current_exe()?, root: root.clone(), options };
     let index = Arc::new(Mutex::new(Index::new(&workspace)));
-    let mut watch = Watch { workspace, monitor: Monitor::new()?, index, queue: Queue::new(launch) };
+    let mut watch =
+        Watch { workspace, monitor: Monitor::new()?, index, queue: Queue::new(starter) };
     watch.watch_folders();
     listener.announce()?;
     writeln!(io::stdout(), "watching: each save is judged, and bundled if it passes")?;
@@ -72,12 +73,12 @@ struct Watch {
 impl Watch {
     fn run(mut self) -> Result<()> {
         loop {
-            outlive(self.advance())?;
+            print_error(self.advance())?;
             signals::check_interruption()?;
             let events =
                 self.monitor.wait((!self.queue.is_idle()).then_some(ROUND_POLL_INTERVAL))?;
             if !events.is_empty() {
-                outlive(self.handle(&events))?;
+                print_error(self.handle(&events))?;
             }
         }
     }
@@ -125,7 +126,7 @@ impl Watch {
 }
 
 /// Prints an error, and lets the watch go on, unless nobody is left to read what it prints.
-fn outlive(result: Result<()>) -> Result<()> {
+fn print_error(result: Result<()>) -> Result<()> {
     let is_unread =
         |error: &Error| error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe);
     match result {

@@ -3,7 +3,7 @@
 //! Only the solution in hand is reported in full. The others get a line each, and below them comes
 //! one more line on the solution in hand.
 
-use super::round::{Job, Launch, Round};
+use super::round::{Job, Round, RoundStarter};
 use anyhow::Result;
 use judge_runner::signals;
 use std::collections::VecDeque;
@@ -15,7 +15,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 /// The round in progress, and those that are to follow.
 pub struct Queue {
-    launch: Launch,
+    starter: RoundStarter,
     jobs: VecDeque<Job>,
     round: Option<Round>,
     /// The solution that was saved last.
@@ -42,10 +42,10 @@ impl RunOfSaves {
 }
 
 impl Queue {
-    pub fn new(launch: Launch) -> Self {
+    pub fn new(starter: RoundStarter) -> Self {
         let jobs = VecDeque::new();
         Self {
-            launch,
+            starter,
             jobs,
             round: None,
             in_hand: None,
@@ -118,7 +118,7 @@ impl Queue {
             if is_in_hand {
                 writeln!(io::stdout(), "\n--- {} ---", job.label)?;
             }
-            self.round = Some(self.launch.start(job, is_in_hand)?);
+            self.round = Some(self.starter.start(job, is_in_hand)?);
         }
         Ok(())
     }

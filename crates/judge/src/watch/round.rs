@@ -46,14 +46,14 @@ impl Job {
 }
 
 /// How rounds are started.
-pub struct Launch {
+pub struct RoundStarter {
     /// The judge's own executable.
     pub judge: PathBuf,
     pub root: PathBuf,
     pub options: RoundOptions,
 }
 
-impl Launch {
+impl RoundStarter {
     /// After `cargo clean` the tools are gone, and the workspace's script builds them again.
     fn program(&self) -> PathBuf {
         let bundler = PathBuf::from(bundler_program());
