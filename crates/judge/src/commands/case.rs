@@ -13,9 +13,11 @@ use anyhow::{Context, Result, bail, ensure};
 use judge_files::{shell_path, shell_word};
 use judge_project::{Problem, Workspace};
 use judge_runner::compare::Comparison;
-use judge_runner::{Case, Cause, CommandLine, Outcome, Rules, cases, judge_case, signals};
-use std::io::{self, BufRead, IsTerminal, Write};
+use judge_runner::{Case, Cause, CommandLine, Outcome, Referee, Rules, cases, judge_case, signals};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+
+const LARGEST_INPUT_MIB: u64 = 256;
 
 /// The arguments of `case` and `accept`.
 #[derive(clap::Args)]
@@ -29,19 +31,20 @@ impl Arguments {
         let workspace = Workspace::around(folder)?;
         let problem = self.problem(&workspace)?;
         let folder = find_cases(&problem)?.folder_for_new_cases;
-        if io::stdin().is_terminal() {
-            eprintln!("type or paste the input, and end it with Ctrl-D");
-        }
-        let mut input = io::stdin().lock();
-        ensure!(!input.fill_buf()?.is_empty(), "stdin is empty, so no case was saved");
+        let input = read_input()?;
         // The input is saved before the build, so that a compile error does not lose it.
-        let path = cases::add(&folder, "own", &mut input, None)?.input;
+        let path = cases::add(&folder, "own", &mut &input[..], None)?.input;
         writeln!(io::stdout(), "saved as {}", visible(shell_path(&path)))?;
         let case = find_cases(&problem)?.cases.into_iter().find(|case| case.input == path);
         let case = case.context("the new case is gone")?;
         let (solution, rules) = self.prepare(&problem)?;
         let outcome = judge_case(&solution, &case, &rules)?;
-        if !matches!(outcome.cause, Cause::Unchecked { .. }) {
+        // A checker that needs an expected file has no more to say than no checker.
+        let is_unchecked = match outcome.cause {
+            Cause::RefereeFailed(Referee::Checker, _) => outcome.had_empty_answer,
+            _ => matches!(outcome.cause, Cause::Unchecked { .. }),
+        };
+        if !is_unchecked {
             return show(&problem, &case, &outcome);
         }
         show_output(&problem, &case, outcome)?;
@@ -62,10 +65,11 @@ impl Arguments {
         // The new output is compared only with the old one, to see whether it differs.
         let rules = Rules { checker: None, goal: None, comparison: Comparison::EXACT, ..rules };
         let outcome = judge_case(&solution, &case, &rules)?;
-        if !matches!(
+        let is_clean = matches!(
             outcome.cause,
             Cause::Accepted | Cause::Unchecked { .. } | Cause::Differs { .. }
-        ) {
+        );
+        if !is_clean {
             let status = show(&problem, &case, &outcome)?;
             eprintln!("nothing was saved, since the run was not clean");
             return Ok(status);
@@ -98,6 +102,21 @@ impl Arguments {
     }
 }
 
+/// Reads all of stdin before any file is made, so that Ctrl-C while typing leaves nothing behind.
+fn read_input() -> Result<Vec<u8>> {
+    if io::stdin().is_terminal() {
+        eprintln!("type or paste the input, and end it with Ctrl-D");
+    }
+    let mut input = Vec::new();
+    io::stdin().take((LARGEST_INPUT_MIB << 20) + 1).read_to_end(&mut input)?;
+    ensure!(!input.is_empty(), "stdin is empty, so no case was saved");
+    ensure!(
+        input.len() as u64 <= LARGEST_INPUT_MIB << 20,
+        "stdin has over {LARGEST_INPUT_MIB} MiB, so no case was saved"
+    );
+    Ok(input)
+}
+
 fn find_cases(problem: &Problem) -> Result<cases::Found> {
     let is_scored = Metadata::of(problem).is_ok_and(|metadata| metadata.settings.score.is_some());
     cases::find(&problem.testdata(), is_scored)
@@ -114,7 +133,8 @@ fn show(problem: &Problem, case: &Case, outcome: &Outcome) -> Result<u8> {
 
 /// Prints what the solution has printed, with no verdict.
 fn show_output(problem: &Problem, case: &Case, outcome: Outcome) -> Result<()> {
-    for line in explain(problem, case, &Outcome { cause: Cause::Accepted, ..outcome }) {
+    for line in explain(problem, case, &Outcome { cause: Cause::Accepted, remark: None, ..outcome })
+    {
         writeln!(io::stdout(), "{line}")?;
     }
     Ok(())

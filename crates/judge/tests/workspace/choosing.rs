@@ -69,6 +69,7 @@ fn a_case_is_typed_accepted_and_judged_alone() {
 
     // A new case does not hide those of a package.
     copy.run("cd testdata/a; mkdir secret; mv one.* secret; rm own*", 0, &[]);
+    copy.append("crates/a/Cargo.toml", r#"checker = "sh -c 'test -s \"$3\" || exit 3' sh""#);
     copy.run("echo 1 | make case && make accept CASE=own/own-1 && make test P=a", 0, &["2 passed"]);
 }
 
