@@ -6,7 +6,6 @@ use super::files::{CrateArgument, CrateReader, Findings};
 use super::macro_index::macros_that_reach;
 use super::preludes::{self, PRELUDE_OF_CRATES, PRELUDE_OF_TRAITS};
 use super::proc_macros::ExportedMacros;
-
 use crate::resolve::{CrateGraph, CrateId, SOLUTION};
 use crate::source::Source;
 use anyhow::Result;
@@ -107,7 +106,7 @@ impl<'a> Loader<'a> {
         let bundle_edition = self.graph.solution().edition();
         for (id, mut arguments) in new_crates {
             let edition = self.graph.crates[id].edition();
-            let traits = preludes::lost_traits(&self.sources[&id], edition, bundle_edition);
+            let traits = preludes::lost_traits(&self.sources[&id], edition, bundle_edition)?;
             arguments.retain(|argument| path_macros.contains(&argument.macro_name));
             let crates = arguments.into_iter().map(|argument| argument.crate_name).collect();
             for (prelude, paths) in [(PRELUDE_OF_TRAITS, traits), (PRELUDE_OF_CRATES, crates)] {

@@ -61,15 +61,19 @@ const PRELUDE_TRAITS: [PreludeTrait; 5] = [
 
 /// The paths of the traits that `source` may use, and would lose by going `from` one edition `to`
 /// another.
-pub fn lost_traits(source: &Source, from: Edition, to: Edition) -> BTreeSet<String> {
+pub fn lost_traits(source: &Source, from: Edition, to: Edition) -> Result<BTreeSet<String>> {
     let mut paths = BTreeSet::new();
+    if from <= to {
+        return Ok(paths);
+    }
+    let tokens = Tokens::of(source)?;
     for PreludeTrait { edition, module, name, method } in PRELUDE_TRAITS {
         let is_lost = to < edition && edition <= from;
-        if is_lost && (source.text.contains(name) || source.text.contains(method)) {
+        if is_lost && tokens.all().any(|token| token.is_any(&[name, method])) {
             paths.insert(format!("std::{module}::{name}"));
         }
     }
-    paths
+    Ok(paths)
 }
 
 /// Returns the `source` of a crate with `paths` in scope in all of its modules. `prelude` is the name
