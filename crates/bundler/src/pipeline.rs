@@ -121,8 +121,7 @@ fn smallest_draft(
         result => return result,
     }
     let whole = draft(graph, compiler, loader, Granularity::Crates, progress).or(Err(error))?;
-    progress
-        .print("note: the pruned file did not compile, so only rustc's findings are cut".into());
+    progress.print("note: the pruned file did not compile, so only rustc's lints cut it".into());
     Ok(whole)
 }
 

@@ -4,6 +4,7 @@
 //! can still compile and yet behave differently.
 
 use crate::prune::NodeId;
+use crate::source::Location;
 use crate::syntax::{Item, ItemKind, TokenRange};
 use std::ops::Range;
 
@@ -15,6 +16,13 @@ pub struct Candidate<'a> {
     pub names: Vec<&'a str>,
     /// The types that it may be a member or an impl of, or the macro whose argument it is.
     pub owners: Vec<&'a str>,
+}
+
+/// Identifies a [`Candidate`] across versions of the file, in which its bytes differ.
+#[derive(PartialEq, Eq, Hash)]
+pub struct CandidateKey {
+    location: Location,
+    name: Option<String>,
 }
 
 /// How to take a [`Candidate`] out of the text.
@@ -35,6 +43,11 @@ impl<'a> Candidate<'a> {
         }
         let removal = node.map_or(Removal::InMacro(item.bytes()), Removal::Node);
         Self { removal, code: item.range(), names, owners: Vec::new() }
+    }
+
+    pub fn key(&self) -> CandidateKey {
+        let name = self.names.first().map(|&name| name.into());
+        CandidateKey { location: self.code.first.location(), name }
     }
 
     pub fn is_in_macro(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The quick pass, which removes what rustc's lints call unused in every configuration.
 
-use super::candidate::{Candidate, Removal};
+use super::candidate::{Candidate, CandidateKey, Removal};
 use super::functions::{unused_functions, unused_trait_methods};
 use super::index::{Impl, LibraryIndex};
 use super::remover::Remover;
@@ -26,9 +26,10 @@ pub enum DeadMacroCalls {
 
 /// Runs the pass until the file fits or gains little. One round can leave more code unused.
 pub fn run_repeatedly(remover: &Remover, file: &Source, calls: DeadMacroCalls) -> Result<Source> {
-    let mut file = run_once(remover, file, calls, Goal::Lints)?;
+    let mut tried = HashSet::new();
+    let mut file = run_round(remover, file, calls, Goal::Lints, &mut tried)?;
     while !remover.fits(&file) {
-        let Ok(smaller) = run_once(remover, &file, calls, Goal::Lints) else { break };
+        let Ok(smaller) = run_round(remover, &file, calls, Goal::Lints, &mut tried) else { break };
         let gained_little =
             smaller.text.len() as f64 > file.text.len() as f64 * (1.0 - WORTHWHILE_GAIN);
         file = smaller;
@@ -39,12 +40,19 @@ pub fn run_repeatedly(remover: &Remover, file: &Source, calls: DeadMacroCalls) -
     Ok(file)
 }
 
-/// Runs one round of the pass. The smaller file is checked by compiling it for `goal`.
-pub fn run_once(
+/// Runs one round of the pass. The smaller file is checked by building the program.
+pub fn run_once(remover: &Remover, file: &Source) -> Result<Source> {
+    run_round(remover, file, DeadMacroCalls::Keep, Goal::Program, &mut HashSet::new())
+}
+
+/// `tried` holds the candidates of earlier rounds. One that is still there was needed, and finding
+/// that out again would take several compilations.
+fn run_round(
     remover: &Remover,
     file: &Source,
     calls: DeadMacroCalls,
     goal: Goal,
+    tried: &mut HashSet<CandidateKey>,
 ) -> Result<Source> {
     let reports = remover.compiler.compile(file, Goal::Lints)?;
     // The file is known to compile without debug assertions.
@@ -61,6 +69,8 @@ pub fn run_once(
     candidates.extend(DeadTypes::new(&tokens, &index, &dead).candidates(calls));
     candidates.extend(unused_imports(&tree, &Flagged::by("unused_imports", &reports, &tokens)));
     candidates.extend(unused_rules(&index, &Flagged::by("unused_macro_rules", &reports, &tokens)));
+    candidates.retain(|candidate| !tried.contains(&candidate.key()));
+    tried.extend(candidates.iter().map(Candidate::key));
     remover.remove(&tokens, &mut index, &mut candidates, goal)
 }
 

@@ -12,11 +12,10 @@ use anyhow::{Result, bail, ensure};
 use std::cell::Cell;
 use std::collections::HashSet;
 
-/// How many bytes the passes may give rustc in all, which takes it about twenty seconds. Unlike a
-/// time limit, this gives the same file on every machine.
-const BUDGET: usize = 2_000_000;
-/// What starting rustc costs, in the same unit.
-const COST_OF_STARTING: usize = 20_000;
+/// What the passes may spend. Compiling a version of the file costs the bytes by which it is over the
+/// limit, so a file that comes close gets many tries, and a hopeless one few. Unlike a time limit, this
+/// gives the same result on every machine.
+const BUDGET: usize = 1_000_000;
 
 /// What the passes need in order to try out a smaller file.
 pub struct Remover<'a> {
@@ -46,14 +45,18 @@ impl<'r> Remover<'r> {
 
     /// Whether the budget allows for compiling `file` once more.
     pub(super) fn can_afford(&self, file: &Source) -> bool {
-        cost_of(file) <= self.budget.get()
+        self.excess_of(file) <= self.budget.get()
     }
 
     /// Takes one compilation of `file` from the budget. Fails if too little is left.
     pub(super) fn spend_on(&self, file: &Source) -> Result<()> {
         ensure!(self.can_afford(file), "finding all of it would take too long");
-        self.budget.set(self.budget.get() - cost_of(file));
+        self.budget.set(self.budget.get() - self.excess_of(file));
         Ok(())
+    }
+
+    fn excess_of(&self, file: &Source) -> usize {
+        file.text.len().saturating_sub(self.max_bytes)
     }
 
     /// The text of `tokens` without as many `candidates` as possible. The result reaches `goal`
@@ -85,10 +88,6 @@ impl<'r> Remover<'r> {
             }
         }
     }
-}
-
-fn cost_of(file: &Source) -> usize {
-    COST_OF_STARTING + file.text.len()
 }
 
 /// The edits that remove the candidates and their imports. One candidate can lie inside another.

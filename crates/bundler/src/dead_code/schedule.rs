@@ -6,7 +6,6 @@ use super::remover::Remover;
 use crate::format;
 use crate::progress::Progress;
 use crate::refusal::Refusal;
-use crate::rustc::Goal;
 use crate::source::Source;
 use crate::syntax::Tokens;
 use anyhow::Result;
@@ -19,8 +18,7 @@ pub fn remove_dead_code(remover: &Remover, file: Source, progress: &Progress) ->
     progress.step("removing what rustc calls unused");
     if remover.fits(&file) {
         // A usual solution gets one round, whose check also serves as the bundle's final check.
-        let smaller = lints::run_once(remover, &file, DeadMacroCalls::Keep, Goal::Program);
-        return or_unchanged(smaller, file, progress);
+        return or_unchanged(lints::run_once(remover, &file), file, progress);
     }
     let file =
         or_unchanged(lints::run_repeatedly(remover, &file, DeadMacroCalls::Keep), file, progress)?;
