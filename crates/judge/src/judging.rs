@@ -28,7 +28,7 @@ pub struct TestSuite {
     /// Where outputs are kept.
     pub outputs_folder: PathBuf,
     /// The crate that keeps the best scores, if this run is to count for them.
-    pub crate_folder: Option<PathBuf>,
+    pub bests_folder: Option<PathBuf>,
     /// This command, with `-d`, judges the solution on another folder.
     pub test_command: String,
 }
@@ -41,7 +41,7 @@ impl TestSuite {
             shell_word(&problem.name)
         );
         if let Some(name) = &problem.second_solution {
-            test_command += &format!(" --bin {}", shell_word(name));
+            test_command += &format!(" --solution {}", shell_word(name));
         }
         Self {
             name: problem.name.clone(),
@@ -51,7 +51,7 @@ impl TestSuite {
             rules: programs.rules(problem, flags),
             jobs: Metadata::of(problem).ok().and_then(|metadata| metadata.jobs),
             outputs_folder: problem.outputs_folder(),
-            crate_folder: Some(problem.folder.clone()),
+            bests_folder: Some(problem.folder.clone()),
             test_command,
         }
     }
@@ -68,18 +68,20 @@ impl TestSuite {
         };
         let files = KeptFiles::new(self.outputs_folder);
         let setup = SectionSetup { problem: self.name, label: self.label, files, scoreboard };
+        let warnings = words::not_judged(&self.folder, &found, &self.test_command);
+        let mut warn = || warnings.iter().for_each(|warning| report.warn(warning));
         match &self.only {
             Some(name) if rules.is_ok() => {
-                found.cases = select(found.cases, name, &self.folder)?;
-                if found.cases.iter().all(|case| case.name == *name) {
-                    report.detail = Detail::Whole;
-                }
+                found.cases =
+                    match select(found.cases, name, &self.folder).inspect_err(|_| warn())? {
+                        Selected::Folder(cases) => cases,
+                        Selected::Case(case) => {
+                            report.detail = Detail::Whole;
+                            vec![case]
+                        }
+                    };
             }
-            _ => {
-                for warning in words::not_judged(&self.folder, &found, &self.test_command) {
-                    report.warn(&warning);
-                }
-            }
+            _ => warn(),
         }
         let cases = &found.cases;
         let obstacle = match (solution, rules) {
@@ -105,7 +107,7 @@ impl TestSuite {
     /// Finds the cases, and for a problem with a score, reads its bests.
     fn read_files(&self) -> Result<(Found, Option<Scoreboard>)> {
         let goal = self.rules.as_ref().ok().and_then(|rules| rules.goal);
-        let scoreboard = goal.map(|goal| Scoreboard::new(goal, self.crate_folder.as_deref()));
+        let scoreboard = goal.map(|goal| Scoreboard::new(goal, self.bests_folder.as_deref()));
         Ok((cases::find(&self.folder, goal.is_some())?, scoreboard.transpose()?))
     }
 }
@@ -127,15 +129,29 @@ fn run_cases(
     result.and(tally)
 }
 
-/// Returns the case with this `name`, or else those in the subfolder with it.
-pub fn select(mut cases: Vec<Case>, name: &str, folder: &Path) -> Result<Vec<Case>> {
+/// What a name has chosen.
+pub enum Selected {
+    Case(Case),
+    Folder(Vec<Case>),
+}
+
+/// Finds `name` among the `cases` of `folder`. A case may also be named by the end of its input's
+/// path, with or without the extension, if only one has that.
+pub fn select(mut cases: Vec<Case>, name: &str, folder: &Path) -> Result<Selected> {
     if let Some(index) = cases.iter().position(|case| case.name == name) {
-        return Ok(vec![cases.swap_remove(index)]);
+        return Ok(Selected::Case(cases.swap_remove(index)));
     }
     let prefix = format!("{}/", name.trim_end_matches('/'));
     if cases.iter().any(|case| case.name.starts_with(&prefix)) {
         cases.retain(|case| case.name.starts_with(&prefix));
-        return Ok(cases);
+        return Ok(Selected::Folder(cases));
+    }
+    let is_named =
+        |case: &Case| case.input.ends_with(name) || case.input.with_extension("").ends_with(name);
+    if let [index] =
+        (0..cases.len()).filter(|&index| is_named(&cases[index])).collect::<Vec<_>>()[..]
+    {
+        return Ok(Selected::Case(cases.swap_remove(index)));
     }
     let hint = match nearest_names(name, cases.iter().map(|case| case.name.as_str())) {
         names if names.is_empty() => "it has none".into(),

@@ -6,6 +6,9 @@ use crate::terminal::visible;
 use anyhow::{Context, Result};
 use judge_project::{FileSet, NO_PROBLEMS, Problem, Workspace};
 use judge_runner::Referee;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 /// The problems that a command is about.
 pub struct Selection<'a> {
@@ -38,7 +41,7 @@ pub fn named_or_saved_last<'a>(
 
 /// Returns the solution to test or submit. With no `name`, its problem is the one that was saved
 /// last of those that are more than the template, so a click on the next problem changes nothing.
-pub fn solution<'a>(
+pub fn written_solution<'a>(
     workspace: &'a Workspace,
     name: Option<&str>,
     second: Option<&str>,
@@ -55,13 +58,13 @@ pub fn solution<'a>(
 }
 
 /// Returns the solution to run or stress-test, which may be one that has just been clicked.
-pub fn to_work_on<'a>(
+pub fn latest_solution<'a>(
     workspace: &'a Workspace,
     name: Option<&str>,
     second: Option<&str>,
 ) -> Result<Problem<'a>> {
     match second {
-        Some(_) => solution(workspace, name, second),
+        Some(_) => written_solution(workspace, name, second),
         None => named_or_saved_last(workspace, name),
     }
 }
@@ -93,15 +96,42 @@ pub fn files_behind_verdict(problem: &Problem) -> Vec<FileSet> {
     sets.extend(problem.further_sources().into_iter().map(FileSet::File));
     sets.push(FileSet::Cases(problem.testdata()));
     sets.push(FileSet::File(problem.workspace.manifest.path()));
-    // Any word of a referee's command may name a script, as in `python3 check.py`.
     for referee in Referee::ALL {
         let command = problem.metadata_string(referee.name()).unwrap_or_default();
-        for word in shlex::split(&command).unwrap_or_default() {
-            let path = problem.folder.join(word);
-            if path.is_file() {
-                sets.push(FileSet::File(path));
-            }
-        }
+        sets.extend(files_named_by(&command, &problem.folder).into_iter().map(FileSet::File));
     }
     sets
+}
+
+/// Any word of a command may name a script, as in `python3 check.py` or `sh -c './vis "$1"'`.
+fn files_named_by(command: &str, folder: &Path) -> BTreeSet<PathBuf> {
+    let words = shlex::split(command).unwrap_or_default();
+    let inner_words = words.iter().flat_map(|word| shlex::split(word).unwrap_or_default());
+    let mut files: BTreeSet<PathBuf> =
+        inner_words.chain(words.clone()).map(|word| folder.join(word)).collect();
+    files.retain(|path| path.is_file());
+    // A Python script may import those beside it.
+    let is_python = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "py");
+    if let Some(script) = files.iter().find(|&path| is_python(path)) {
+        let neighbours = fs::read_dir(script.with_file_name("")).into_iter().flatten().flatten();
+        files.extend(neighbours.map(|entry| entry.path()).filter(is_python));
+    }
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_names_the_scripts_in_its_quotes_and_their_python_neighbours() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["check.py", "lib.py", "notes.txt", "vis"] {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+        let files = files_named_by("sh -c './vis \"$1\" | python3 check.py' sh", folder.path());
+        assert!(
+            files.iter().map(|file| file.file_name().unwrap()).eq(["check.py", "lib.py", "vis"])
+        );
+    }
 }

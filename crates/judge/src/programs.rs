@@ -110,7 +110,7 @@ fn run_command(problem: &Problem, profile: Profile) -> String {
         return make_command(problem, "run") + if is_checked { " DEBUG=1" } else { "" };
     }
     let second =
-        problem.second_solution.as_ref().map(|name| format!(" --bin {}", shell_word(name)));
+        problem.second_solution.as_ref().map(|name| format!(" --solution {}", shell_word(name)));
     let debug = if is_checked { " --debug" } else { "" };
     format!("judge run {}{}{debug}", problem.name, second.unwrap_or_default())
 }

@@ -57,8 +57,10 @@ fn runnable_with_sources(
 ) -> Result<CommandLine, BuildFailure> {
     let Some(source) = command.first_word_as_file() else { return Ok(command.clone()) };
     let program = match source.extension().and_then(|extension| extension.to_str()) {
-        Some("c" | "cc" | "cpp" | "py") if can_run_itself(&source) => CommandLine::program(&source),
-        Some("c" | "cc" | "cpp") => {
+        Some("c" | "cc" | "cpp" | "cxx" | "py") if can_run_itself(&source) => {
+            CommandLine::program(&source)
+        }
+        Some("c" | "cc" | "cpp" | "cxx") => {
             let _progress = Progress::start(format!("compiling {}", shell_path(&source)));
             let compiled = CProgram::compile(&source, target)?;
             sources.extend(compiled.sources);
@@ -85,7 +87,9 @@ fn interpreted(source: &Path) -> Result<CommandLine, BuildFailure> {
 /// An archive from Windows marks every file as executable, so the mark alone is no proof.
 fn can_run_itself(file: &Path) -> bool {
     let is_executable = file.metadata().is_ok_and(|found| found.permissions().mode() & 0o111 != 0);
-    let mut start = [0; 2];
-    _ = File::open(file).and_then(|mut file| file.read(&mut start));
-    is_executable && matches!(&start, b"#!" | b"\x7fE")
+    let mut start = Vec::new();
+    _ = File::open(file).and_then(|file| file.take(256).read_to_end(&mut start));
+    // The system cannot read a `#!` line that ends in CRLF.
+    let is_script = start.starts_with(b"#!") && !start.contains(&b'\r');
+    is_executable && (is_script || start.starts_with(b"\x7fELF"))
 }

@@ -3,14 +3,15 @@
 
 use crate::digest::digest;
 use crate::problem::Problem;
+use crate::snapshot::{FileSet, Snapshot};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 impl Problem<'_> {
-    /// Returns the files that its builds have read, apart from those of the crates that its
-    /// manifest leads to.
+    /// Returns the files that its builds have read, apart from those in the snapshots of the
+    /// crates that its manifest leads to.
     pub fn further_sources(&self) -> BTreeSet<PathBuf> {
         let text = fs::read_to_string(self.further_sources_record()).unwrap_or_default();
         text.lines().map(PathBuf::from).collect()
@@ -22,11 +23,14 @@ impl Problem<'_> {
             return Ok(());
         }
         let packages = self.workspace.packages_used_by(vec![self.folder.clone()]);
+        let snapshots: Vec<Snapshot> = packages
+            .into_iter()
+            .map(|package| Snapshot::of(&FileSet::Crate(package.folder)))
+            .collect();
         let is_found_anyway = |source: &Path| {
-            let is_rust = source.extension().is_some_and(|extension| extension == "rs");
-            (is_rust || source.ends_with("Cargo.toml"))
-                && !source.iter().any(|part| part == "..")
-                && packages.iter().any(|package| source.starts_with(&package.folder))
+            source
+                .canonicalize()
+                .is_ok_and(|file| snapshots.iter().any(|snapshot| snapshot.has(&file)))
         };
         let is_generated = |source: &Path| source.starts_with(&self.workspace.target);
         sources.retain(|source| !is_found_anyway(source) && !is_generated(source));

@@ -7,7 +7,8 @@ use anyhow::{Error, Result, anyhow};
 use judge_files::shell_path;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 /// The message for a workspace that has no problem.
 pub const NO_PROBLEMS: &str = "no member of the workspace has [package.metadata.judge]";
@@ -61,9 +62,26 @@ impl<'a> Problem<'a> {
     /// Returns the problems in the order of their newest Rust files, the newest first.
     pub fn by_last_save(workspace: &'a Workspace) -> impl Iterator<Item = Self> {
         let mut folders = Vec::from_iter(workspace.member_folders());
-        folders.sort_by_cached_key(|folder| Reverse(snapshot::last_saved_in(folder)));
+        let record = last_save_record(workspace);
+        let noted_folder = PathBuf::from(fs::read_to_string(&record).unwrap_or_default());
+        let noted_time = record.metadata().and_then(|metadata| metadata.modified()).ok();
+        folders.sort_by_cached_key(|folder| {
+            let noted = noted_time.filter(|_| *folder == noted_folder);
+            Reverse(snapshot::last_saved_in(folder).max(noted))
+        });
         folders.into_iter().filter_map(move |folder| Self::at(workspace, &folder))
     }
+
+    /// Makes it count as saved now. A file that is moved into place keeps an older date.
+    pub fn note_save(&self) -> Result<()> {
+        let record = last_save_record(self.workspace);
+        fs::create_dir_all(record.with_file_name(""))?;
+        judge_files::replace(&record, &self.folder.to_string_lossy())
+    }
+}
+
+fn last_save_record(workspace: &Workspace) -> PathBuf {
+    workspace.records_folder("saves").join("last")
 }
 
 fn unknown_name(name: &str, problems: &[Problem]) -> Error {

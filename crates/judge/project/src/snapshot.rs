@@ -88,6 +88,11 @@ impl Snapshot {
         &self.folders
     }
 
+    /// Returns whether it has the file at this real path.
+    pub(crate) fn has(&self, file: &Path) -> bool {
+        self.files.contains_key(file)
+    }
+
     /// Returns whether the set had no file.
     pub fn is_empty(&self) -> bool {
         self.files.is_empty()
@@ -142,7 +147,10 @@ impl Snapshot {
         self.folders.insert(folder.clone());
         for name in entries.flatten().map(|entry| entry.file_name()) {
             let bytes = name.as_encoded_bytes();
-            if bytes.starts_with(b".") || bytes.ends_with(b"~") || name == "target" {
+            if bytes.starts_with(b".")
+                || bytes.ends_with(b"~")
+                || name == "target" && folder.join("Cargo.toml").exists()
+            {
                 continue;
             }
             let path = folder.join(name);

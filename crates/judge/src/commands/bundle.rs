@@ -8,6 +8,7 @@ use crate::terminal::visible;
 use anyhow::{Context, Result};
 use judge_files::shell_path;
 use judge_project::{Problem, Profile, Workspace};
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -46,33 +47,46 @@ impl Arguments {
     pub fn copy(self, folder: &Path, force: bool) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
         let problem = self.solution_to_submit(&workspace)?;
+        // Failing cases may take their whole time limits, so a forced copy does not wait for them.
+        let is_copied = Cell::new(false);
+        let copy_at_once = |text: &[u8]| {
+            is_copied.set(true);
+            fill_clipboard(text, " before judging; Ctrl-C skips that")
+        };
         let mut submission = match submission::reuse(&problem, &self.flags)? {
             Some(submission) => submission,
-            None => submission::make_one(&problem, &self.request(&workspace))?,
+            None => {
+                let mut request = self.request(&workspace);
+                request.before_judging = if force { Some(&copy_at_once) } else { None };
+                submission::make_one(&problem, &request)?
+            }
         };
-        if self.solution.is_none() {
+        if !self.names_a_binary() {
             submission.case_warnings.extend(other_solution_saved_later(&problem));
         }
-        let (text, caveat) = match &submission.file {
-            File::Verified(text) => (text, String::new()),
-            File::Unverified { text, tally } if force => {
-                (text, format!(", NOT verified: it compiles, but has not passed ({tally})"))
+        let mut copied = Ok(());
+        match &submission.file {
+            File::Verified(_) if is_copied.get() => {}
+            File::Verified(text) => copied = fill_clipboard(text, ""),
+            File::Unverified(tally) if force => {
+                writeln!(
+                    io::stdout(),
+                    "the copy is NOT verified: it compiles, but has not passed ({tally})"
+                )?;
+            }
+            File::Outdated if force => {
+                writeln!(io::stdout(), "the copy is NOT verified, and may be out of date")?
             }
             _ => return Ok(conclude(&problem, &submission)),
-        };
-        let copied = Clipboard::find().and_then(|clipboard| clipboard.fill(text));
-        if copied.is_ok() {
-            writeln!(io::stdout(), "copied to the clipboard{caveat}")?;
         }
         submission.print_warnings();
         writeln!(io::stdout(), "{}", visible(where_to_submit(&problem)?))?;
-        copied.context("the file was not copied")?;
-        Ok(SUCCESS)
+        copied.map(|()| SUCCESS)
     }
 
     pub fn print(self, folder: &Path) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
-        let problem = problems::to_work_on(&workspace, self.name(), self.solution.as_deref())?;
+        let problem = problems::latest_solution(&workspace, self.name(), self.solution.as_deref())?;
         Programs::build(&[&problem], &[], Profile::Release)?;
         let claim = Claim::new(&workspace, &[])?;
         let output = submission::run_bundler(&problem, &self.flags, claim.scratch_folder())?;
@@ -95,11 +109,21 @@ impl Arguments {
             _ = submission::withdraw_problems(workspace, &[name]);
             return Err(error);
         }
-        problems::solution(workspace, self.name(), self.solution.as_deref())
+        problems::written_solution(workspace, self.name(), self.solution.as_deref())
     }
 
     fn request(&self, workspace: &Workspace) -> Request<'_> {
-        Request { bundler_flags: &self.flags, has_clippy: submission::find_clippy(workspace) }
+        Request {
+            bundler_flags: &self.flags,
+            has_clippy: submission::find_clippy(workspace),
+            before_judging: None,
+        }
+    }
+
+    /// The bundler's own `--bin` chooses one too, whose file then takes the main one's place.
+    fn names_a_binary(&self) -> bool {
+        self.solution.is_some()
+            || self.flags.iter().any(|flag| flag.as_encoded_bytes().starts_with(b"--bin"))
     }
 
     fn name(&self) -> Option<&str> {
@@ -107,9 +131,16 @@ impl Arguments {
     }
 }
 
+fn fill_clipboard(text: &[u8], remark: &str) -> Result<()> {
+    Clipboard::find()
+        .and_then(|clipboard| clipboard.fill(text))
+        .context("the file was not copied")?;
+    Ok(writeln!(io::stdout(), "copied to the clipboard{remark}")?)
+}
+
 /// Prints the warnings and any way past a refusal, and returns the exit status.
 fn conclude(problem: &Problem, submission: &Submission) -> u8 {
-    if let File::Unverified { .. } = submission.file {
+    if let File::Unverified(_) = submission.file {
         let copy = make_command(problem, "copy");
         let way = format!("`{copy} FORCE=1` copies it all the same");
         eprintln!("{}", visible(format!("{}: no submission was written; {way}", problem.label())));

@@ -2,7 +2,7 @@
 
 use super::solution_flags::SolutionFlags;
 use crate::exit_status::{self, SUCCESS};
-use crate::judging;
+use crate::judging::{self, Selected};
 use crate::problems;
 use crate::programs::make_command;
 use crate::report::explanation::Explanation;
@@ -57,9 +57,10 @@ impl Arguments {
     pub fn accept(self, folder: &Path, name: &str) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
         let problem = self.problem(&workspace)?;
-        let case =
-            judging::select(find_cases(&problem)?.cases, name, &problem.testdata())?.remove(0);
-        ensure!(case.name == name, "`{name}` is a folder; name one case, such as {}", case.name);
+        let cases = find_cases(&problem)?.cases;
+        let Selected::Case(case) = judging::select(cases, name, &problem.testdata())? else {
+            bail!("`{name}` is a folder; name one of its cases");
+        };
         let (solution, rules) = self.prepare(&problem)?;
         ensure!(rules.interactor.is_none(), "an interactive problem has no expected output");
         // The new output is compared only with the old one, to see whether it differs.
@@ -90,7 +91,11 @@ impl Arguments {
     }
 
     fn problem<'a>(&self, workspace: &'a Workspace) -> Result<Problem<'a>> {
-        problems::solution(workspace, self.flags.problem.as_deref(), self.flags.solution.as_deref())
+        problems::written_solution(
+            workspace,
+            self.flags.problem.as_deref(),
+            self.flags.solution.as_deref(),
+        )
     }
 
     /// Builds the solution, and returns it with the problem's rules.

@@ -40,7 +40,11 @@ impl Arguments {
             .judge(programs.solution(&problem), &mut report)?;
         let mut status = report.finish(0)?;
         let state = if status == SUCCESS {
-            let request = Request { bundler_flags: &[], has_clippy: self.options.has_clippy };
+            let request = Request {
+                bundler_flags: &[],
+                has_clippy: self.options.has_clippy,
+                before_judging: None,
+            };
             let submission = submission::make_one(&problem, &request)?;
             // The warnings about the cases have been printed above.
             print_warnings(&submission.file_warnings);
@@ -49,10 +53,10 @@ impl Arguments {
             }
             match &submission.file {
                 File::Verified(_) => ready(&problem),
-                File::Unverified { tally, .. } => {
+                File::Unverified(tally) => {
                     format!("its single file gets {}", failure(tally))
                 }
-                File::Refused => "its cases pass, but no file was written".into(),
+                File::Outdated | File::Refused => "its cases pass, but no file was written".into(),
             }
         } else {
             failure(&tally)

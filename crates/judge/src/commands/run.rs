@@ -27,7 +27,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self, folder: &Path) -> Result<u8> {
         let workspace = Workspace::around(folder)?;
-        let problem = problems::to_work_on(
+        let problem = problems::latest_solution(
             &workspace,
             self.flags.problem.as_deref(),
             self.flags.solution.as_deref(),

@@ -65,8 +65,11 @@ impl Arguments {
             None => workspace
                 .context("name a problem, or give all of -c, --brute, --generator and -d")?,
         };
-        let problem =
-            problems::to_work_on(&workspace, self.problem.as_deref(), self.solution.as_deref())?;
+        let problem = problems::latest_solution(
+            &workspace,
+            self.problem.as_deref(),
+            self.solution.as_deref(),
+        )?;
         let metadata = Metadata::of(&problem)?;
         // A problem that cannot be judged is refused before any file is created for it.
         if problems::example_referees(&problem).is_empty() {
@@ -82,7 +85,8 @@ impl Arguments {
             eprintln!("warning: {warning}");
         }
         // A scored output is compared with nothing, so only a referee can find it wrong.
-        if !test.rules.has_referee() && test.rules.goal.take().is_some() {
+        if !test.rules.has_referee() && test.rules.goal.is_some() {
+            test.rules.goal = None;
             test.brute = None;
         }
         signals::defer_interruptions();
@@ -198,7 +202,7 @@ impl Arguments {
     fn test_command(&self, workspace: Option<&Workspace>, problem: Option<&Problem>) -> String {
         let mut words = vec![judge_command(workspace), "test".into()];
         words.extend(problem.map(|problem| shell_word(&problem.name)));
-        words.extend(self.solution.iter().map(|name| format!("--bin {}", shell_word(name))));
+        words.extend(self.solution.iter().map(|name| format!("--solution {}", shell_word(name))));
         if self.debug {
             words.push("--debug".into());
         }

@@ -78,7 +78,7 @@ impl Arguments {
             bail!("--bin and --case are for one problem");
         }
         let name = self.problems.first().map(String::as_str);
-        let problem = problems::solution(&workspace, name, self.solution.as_deref())?;
+        let problem = problems::written_solution(&workspace, name, self.solution.as_deref())?;
         self.judge_problems(Selection { problems: vec![problem], skipped: 0 })
     }
 
@@ -104,12 +104,8 @@ impl Arguments {
             rules: rules_of_flags(&self.settings, &target),
             jobs: self.jobs,
             outputs_folder: target.join("outputs").join(&name),
-            crate_folder: None,
-            test_command: format!(
-                "{} test -c {}",
-                judge_command(workspace),
-                shell_word(&command.to_string())
-            ),
+            bests_folder: None,
+            test_command: own_command_without_folder(workspace),
             name,
         };
         let mut report = self.report(Detail::Long);
@@ -137,6 +133,9 @@ impl Arguments {
             };
             let mut suite = TestSuite::of(problem, &programs, &self.settings);
             suite.folder = self.directory.clone().unwrap_or(suite.folder);
+            if self.problems.len() == 1 {
+                suite.test_command = own_command_without_folder(Some(problem.workspace));
+            }
             suite.only = self.case.clone();
             suite.jobs = self.jobs.or(suite.jobs);
             let tally = suite.judge(solution, &mut report)?;
@@ -154,4 +153,19 @@ impl Arguments {
         }
         Ok(status)
     }
+}
+
+/// Returns this run's command line without `-d` and `--case`, so that a hint keeps all other flags.
+fn own_command_without_folder(workspace: Option<&Workspace>) -> String {
+    let mut words = vec![judge_command(workspace)];
+    let arguments = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut arguments = arguments.skip_while(|word| word != "test");
+    while let Some(word) = arguments.next() {
+        if ["-d", "--directory", "--case"].contains(&word.as_str()) {
+            arguments.next();
+        } else if !["-d", "--directory=", "--case="].iter().any(|flag| word.starts_with(flag)) {
+            words.push(shell_word(&word));
+        }
+    }
+    words.join(" ")
 }

@@ -99,11 +99,10 @@ impl<'a> Section<'a> {
         {
             self.report.slowest = Some(SlowestCase { label: label.clone(), cpu: cost.cpu });
         }
-        let note = match self.add_score(case, outcome)? {
-            Some(note) => note,
-            None if verdict == Verdict::Accepted => words::summary(outcome),
-            None => String::new(),
-        };
+        let mut notes = Vec::from_iter(self.add_score(case, outcome)?);
+        notes.extend((verdict == Verdict::Accepted).then(|| words::summary(outcome)));
+        notes.retain(|note| !note.is_empty());
+        let note = notes.join("; ");
         if verdict == Verdict::Accepted && self.report.style != Style::Full {
             return Ok(());
         }

@@ -46,7 +46,11 @@ pub fn entry(label: &str, outcome: &Outcome, note: &str, lines: &[String]) -> St
 /// States the cause in one line.
 pub fn summary(outcome: &Outcome) -> String {
     match &outcome.cause {
-        Cause::Accepted => first_line_of_remark(outcome).unwrap_or_default(),
+        Cause::Accepted => {
+            // A referee's decision comes last, and its score is told apart from that.
+            let is_score = |line: &String| outcome.score.is_some() && line.contains("Score");
+            remark_lines(outcome).into_iter().rfind(|line| !is_score(line)).unwrap_or_default()
+        }
         Cause::Unchecked { answer } => {
             visible(format!("no expected output: add {}", shell_path(answer)))
         }
@@ -57,7 +61,9 @@ pub fn summary(outcome: &Outcome) -> String {
             let note = if has_printed { "; the answer went to stdout" } else { "" };
             visible(format!("the solution wrote no {}{note}", name.as_str()))
         }
-        Cause::Rejected(referee) => first_line_of_remark(outcome)
+        Cause::Rejected(referee) => remark_lines(outcome)
+            .into_iter()
+            .next()
             .unwrap_or_else(|| format!("rejected by the {}", referee.name())),
         Cause::NoScore => match &outcome.remark {
             Some(remark) => {
@@ -109,9 +115,11 @@ fn describe_ending(ending: Ending) -> String {
     }
 }
 
-fn first_line_of_remark(outcome: &Outcome) -> Option<String> {
-    let excerpt = Excerpt::tail(&outcome.remark.as_ref()?.text, REMARK_LINES, Detail::Short);
-    excerpt.lines.first().map(|line| clip(line.trim(), SUMMARY_WIDTH))
+/// Returns the last few lines that a referee has printed.
+fn remark_lines(outcome: &Outcome) -> Vec<String> {
+    let Some(remark) = &outcome.remark else { return Vec::new() };
+    let excerpt = Excerpt::tail(&remark.text, REMARK_LINES, Detail::Short);
+    excerpt.lines.iter().map(|line| clip(line.trim(), SUMMARY_WIDTH)).collect()
 }
 
 pub fn suggest_settings(relaxation: Relaxation) -> String {
@@ -190,8 +198,13 @@ pub fn no_cases(folder: &Path, found: &Found, rules: &Rules) -> String {
     }
     let needs_answer = rules.interactor.is_none() && rules.goal.is_none();
     let answer = if needs_answer { " and NAME.out" } else { "" };
-    let note =
-        if found.has_text_files { "; .txt files count if the problem has a `score`" } else { "" };
+    let note = if !folder.exists() {
+        ", which does not exist"
+    } else if found.has_text_files {
+        "; .txt files count if the problem has a `score`"
+    } else {
+        ""
+    };
     format!("no cases: add NAME.in{answer} to {}{note}", shell_path(folder))
 }
 

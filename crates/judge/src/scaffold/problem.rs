@@ -2,7 +2,7 @@
 
 use super::names::TakenNames;
 use super::sites::{overlay, site_table};
-use super::solution::SolutionKind;
+use super::solution::{SolutionKind, note_creation};
 use crate::settings::Metadata;
 use crate::terminal::visible;
 use anyhow::{Context, Result, bail, ensure};
@@ -66,7 +66,7 @@ pub fn create_problem(
     let staged = staging.path().join(name);
     fs::create_dir_all(staged.join("src"))?;
     fs::write(staged.join("Cargo.toml"), manifest.to_string())?;
-    fs::write(staged.join("src/main.rs"), solution)?;
+    fs::write(staged.join("src/main.rs"), &solution)?;
     let folder = workspace.root.join("crates").join(name);
     fs::rename(&staged, &folder)
         .with_context(|| format!("cannot create {}", shell_path(&folder)))?;
@@ -75,6 +75,7 @@ pub fn create_problem(
         return Err(error.context(format!("{origin} does not give a working problem")));
     }
     fs::create_dir_all(workspace.testdata(name))?;
+    note_creation(&Problem::named(workspace, name)?, &solution)?;
     Ok(folder.join("src/main.rs"))
 }
 

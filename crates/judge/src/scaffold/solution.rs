@@ -3,8 +3,9 @@
 use crate::settings::Metadata;
 use anyhow::Result;
 use judge_files::read_text;
-use judge_project::{Problem, Workspace};
+use judge_project::{Problem, Workspace, digest};
 use judge_runner::{FileName, NamedFiles};
+use std::path::PathBuf;
 
 /// How a solution gets its input and gives its answer. Each kind has a template.
 #[derive(Default)]
@@ -70,6 +71,17 @@ fn with_file(
     }
 }
 
+/// Notes the `text` that a solution starts with, since the template may change before it does.
+pub(super) fn note_creation(problem: &Problem, text: &str) -> Result<()> {
+    let record = creation_record(problem);
+    std::fs::create_dir_all(record.with_file_name(""))?;
+    judge_files::replace(&record, &digest(text))
+}
+
+fn creation_record(problem: &Problem) -> PathBuf {
+    problem.workspace.records_folder("created").join(digest(&problem.folder))
+}
+
 /// Returns whether the problem has one solution, which is the template with comments above it.
 pub fn is_solution_untouched(problem: &Problem) -> bool {
     let metadata = Metadata::of(problem).unwrap_or_default();
@@ -77,5 +89,8 @@ pub fn is_solution_untouched(problem: &Problem) -> bool {
     let template = kind.template_text(problem.workspace).unwrap_or_default();
     let source = read_text(&problem.folder.join("src/main.rs")).unwrap_or_default();
     let is_header = |text: &str| text.lines().all(|line| line.is_empty() || line.starts_with("//"));
-    source.strip_suffix(&template).is_some_and(is_header) && problem.solutions().len() == 1
+    let is_as_created =
+        read_text(&creation_record(problem)).is_ok_and(|noted| noted == digest(&source));
+    (is_as_created || source.strip_suffix(&template).is_some_and(is_header))
+        && problem.solutions().len() == 1
 }

@@ -15,6 +15,8 @@ use std::time::Duration;
 
 /// This many inputs are run however long they take.
 const FEWEST_INPUTS: usize = 4;
+/// A cap below a range gives its start.
+const FIRST_LENGTH_AT_START: [usize; 1] = [0];
 /// The build with overflow checks gets the first input, and further ones for this long.
 const OVERFLOW_BUDGET: Duration = Duration::from_millis(300);
 
@@ -109,18 +111,16 @@ fn largest_inputs(random: &mut Rng) -> Vec<GeneratorArguments> {
     // A seed's remainder chooses the kind of input, and the first kind has all values at the top.
     let kinds = LARGEST_INPUTS as u32;
     let first_seed = random.u32(..SEED_COUNT / kinds) * kinds;
-    let mut inputs = Vec::new();
-    for length_caps in [Vec::new(), vec![0]] {
-        for seed in first_seed..first_seed + kinds {
-            inputs.push(GeneratorArguments {
-                seed,
-                size: Size::Largest,
-                length_caps: length_caps.clone(),
-            });
-        }
-    }
-    // The first with one long test is too telling to be left out for lack of time.
-    inputs[FEWEST_INPUTS - 1..=LARGEST_INPUTS].rotate_right(1);
+    let with_caps = |caps: &[usize]| -> Vec<GeneratorArguments> {
+        let arguments =
+            |seed| GeneratorArguments { seed, size: Size::Largest, length_caps: caps.into() };
+        (first_seed..first_seed + kinds).map(arguments).collect()
+    };
+    let mut inputs = with_caps(&[]);
+    let mut with_one_long_test = with_caps(&FIRST_LENGTH_AT_START);
+    // The first of these is too telling to be left out for lack of time.
+    inputs.insert(FEWEST_INPUTS - 1, with_one_long_test.remove(0));
+    inputs.extend(with_one_long_test);
     inputs
 }
 

@@ -15,7 +15,7 @@ use judge_files::shell_path;
 use judge_runner::cases::{self, Found};
 use judge_runner::compare::Comparison;
 use judge_runner::{Case, CommandLine};
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -132,11 +132,7 @@ fn save_as_case(
     let Found { cases, folder_for_new_cases, .. } = cases::find(folder, test.rules.goal.is_some())?;
     let answer = &mut cases::open(answer)?;
     let (news, case) = match case_with_same_input(cases, found)? {
-        Some(case) if case.answer().is_some() => ("this is already the case", case),
-        Some(case) => {
-            judge_files::create(&case.place_for_answer(), answer)?;
-            ("the brute force's answer is now that of the case", case)
-        }
+        Some(case) => (compare_or_add_answer(test, &case, answer)?, case),
         None => {
             let input = &mut found.open_input()?;
             ("saved as", cases::add(&folder_for_new_cases, "stress", input, Some(answer))?)
@@ -144,6 +140,26 @@ fn save_as_case(
     };
     let saved = visible(format!("{news} {}", shell_path(&case.input)));
     Ok(vec![saved, words::rerun(&test.solution, &case, &test.rules)])
+}
+
+/// Gives `case` the brute force's `answer` unless it has one. Returns the words for before its path.
+fn compare_or_add_answer(
+    test: &StressTest,
+    case: &Case,
+    answer: &mut File,
+) -> Result<&'static str> {
+    let Some(expected) = case.answer() else {
+        judge_files::create(&case.place_for_answer(), answer)?;
+        return Ok("the brute force's answer is now that of the case");
+    };
+    let difference =
+        test.rules.comparison.first_difference(&mut cases::open(&expected)?, answer)?;
+    Ok(match difference {
+        Some(_) if !test.rules.has_referee() => {
+            "the brute force disagrees with the expected file of the case"
+        }
+        _ => "this is already the case",
+    })
 }
 
 fn case_with_same_input(cases: Vec<Case>, found: &Case) -> Result<Option<Case>> {

@@ -28,12 +28,17 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 
+/// A function that is given a file's text.
+pub type TextReceiver<'a> = dyn Fn(&[u8]) -> Result<()> + 'a;
+
 /// How to make a submission.
 pub struct Request<'a> {
     /// The user's own flags for the bundler.
     pub bundler_flags: &'a [OsString],
     /// Whether the file can be checked against the problem's `rust-version`.
     pub has_clippy: bool,
+    /// This is given the file as soon as it compiles.
+    pub before_judging: Option<&'a TextReceiver<'a>>,
 }
 
 /// What came of making a submission. Its warnings have not been printed, since they belong last.
@@ -49,10 +54,9 @@ pub struct Submission {
 pub enum File {
     Verified(Vec<u8>),
     /// It compiles, but has not passed its cases. The verdicts have been printed.
-    Unverified {
-        text: Vec<u8>,
-        tally: Tally,
-    },
+    Unverified(Tally),
+    /// It compiles, but its sources have changed meanwhile. That has been printed.
+    Outdated,
     /// The reason has been printed.
     Refused,
 }
@@ -105,21 +109,25 @@ pub fn make(problem: &Problem, request: &Request, claim: &Claim) -> Result<Submi
         return Ok(submission);
     };
 
+    if let Some(receive) = request.before_judging {
+        receive(&text)?;
+    }
+
     let mut report = Report::new(Style::Brief, Detail::Long);
     report.excuses_unchecked = true;
     // The solution's scores have counted once already, under `test`.
-    suite.crate_folder = None;
+    suite.bests_folder = None;
     let tally = suite.judge(Ok(CommandLine::program(&binary)), &mut report)?;
     submission.case_warnings = report.held_warnings;
 
     // The manifest was parsed before the snapshots were taken, so it may have changed in between.
     if sources != sources_digest(problem) || !problem.manifest()?.is_current() {
         eprintln!("{label}: no submission was written, since its files have changed meanwhile");
-        return Ok(submission);
+        return Ok(Submission { file: File::Outdated, ..submission });
     }
     if tally.exit_status() != SUCCESS {
         writeln!(io::stdout(), "{tally}")?;
-        return Ok(Submission { file: File::Unverified { text, tally }, ..submission });
+        return Ok(Submission { file: File::Unverified(tally), ..submission });
     }
     let receipt = Receipt {
         digest: digest((&text, sources, circumstances)),

@@ -45,25 +45,44 @@ pub fn worth_judging(workspace: &Workspace, mut affected: Vec<Affected>) -> Choi
             break;
         }
         let Some(problem) = problem_of(workspace, candidate) else { continue };
+        if !candidate.is_own_source_saved() && scaffold::is_solution_untouched(&problem) {
+            continue;
+        }
         if !candidate.is_own_save {
             // The problem that was saved last is the one in hand, even if it is skipped.
-            let is_skipped = rank > 0 && problems::is_skipped(&problem);
-            if is_skipped || scaffold::is_solution_untouched(&problem) {
+            if rank > 0 && problems::is_skipped(&problem) {
                 continue;
             }
             dependents += 1;
         }
-        let last = problem.solution_saved_last();
-        let mut solutions =
-            saved_solutions(workspace, candidate).unwrap_or_else(|| vec![last.clone()]);
-        solutions.sort_by_key(|solution| solution.second_solution != last.second_solution);
-        for job in solutions.iter().map(Job::of) {
+        if choice.jobs.is_empty() && candidate.is_own_source_saved() {
+            // This makes `make copy` agree on the problem in hand, even after an `mv`.
+            _ = problem.note_save();
+        }
+        for job in solutions_to_judge(&problem, candidate).iter().map(Job::of) {
             if !choice.jobs.contains(&job) {
                 choice.jobs.push(job);
             }
         }
     }
     choice
+}
+
+/// The one in hand comes first.
+fn solutions_to_judge<'a>(problem: &Problem<'a>, affected: &Affected) -> Vec<Problem<'a>> {
+    // A link that was turned changes no file, and is usually `src/main.rs`.
+    if affected.is_own_save && affected.saved_files.is_empty() {
+        return problem.solutions();
+    }
+    let last = problem.solution_saved_last();
+    let mut solutions = match saved_solutions(problem.workspace, affected) {
+        Some(saved) => saved,
+        // Any solution may be the one that uses a module.
+        None if affected.is_own_source_saved() => problem.solutions(),
+        None => return vec![last],
+    };
+    solutions.sort_by_key(|solution| solution.second_solution != last.second_solution);
+    solutions
 }
 
 /// Returns the solutions whose own files were saved, unless something that they share was too.

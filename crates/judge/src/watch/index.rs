@@ -31,6 +31,14 @@ pub struct Affected {
     pub saved_files: BTreeSet<PathBuf>,
 }
 
+impl Affected {
+    /// Returns whether a Rust file in its own crate was saved, or a link there was turned.
+    pub fn is_own_source_saved(&self) -> bool {
+        let is_rust = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "rs");
+        self.is_own_save && (self.saved_files.is_empty() || self.saved_files.iter().any(is_rust))
+    }
+}
+
 /// What a look at the files has found.
 #[derive(Default)]
 struct Changes {

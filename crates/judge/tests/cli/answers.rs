@@ -156,7 +156,7 @@ fn a_huge_tolerance_draws_a_warning() {
 #[test]
 fn what_a_referee_says_of_an_accepted_case_stands_beside_it() {
     for flag in ["--checker", "--interactor"] {
-        let referee = r"printf '7 \033[2Jquestions\n' >&2; :";
+        let referee = r"printf 'a log\n7 \033[2Jquestions\n' >&2; :";
         let outcome = Folder::with_case("", "").test("true", &[flag, referee]);
         let line = outcome.is(0, &["AC"]).stdout.lines().next().unwrap();
         assert!(line.ends_with(r" MiB  7 \x1b[2Jquestions"), "{line}");

@@ -22,9 +22,11 @@ fn a_file_is_compiled_once_and_again_when_a_header_or_a_flag_changes() {
     folder.write("a.cpp", PRINT);
     folder.write("my word.h", "#ifndef WORD\n#define WORD \"yes\"\n#endif");
     folder.write("cc.sh", "echo \"$@\" >>calls; exec cc -x c \"$@\"");
+    let home = folder.path("").canonicalize().unwrap();
     let compiler = ("CXX", "sh cc.sh");
-    for command in ["a.cpp", "./a.cpp argument", "a.cpp | cat"] {
-        test_with(&folder, &[compiler], &["-c", command]).is(0, &["AC"]);
+    for command in ["a.cpp", "./a.cpp argument", "a.cpp | cat", "~/a.cpp"] {
+        test_with(&folder, &[compiler, ("HOME", home.to_str().unwrap())], &["-c", command])
+            .is(0, &["AC"]);
     }
     assert_eq!(folder.read("calls").matches("-O2").count(), 1);
     test_with(&folder, &[compiler, ("CXXFLAGS", "'-DWORD=\"no\"'")], &["-c", "a.cpp"])

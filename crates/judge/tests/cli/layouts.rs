@@ -27,6 +27,11 @@ fn each_sites_layout_is_taken_as_it_is() {
         ("data/secret/1.in data/secret/1.ans data/invalid_input/1.in attachments/2.in", "secret/1"),
         ("in/example_00.in out/example_00.out gen/example_00.in sol/correct.cpp", "example_00"),
         ("in/a.txt out/a.txt in/b out/b in/.DS_Store", "a b"),
+        ("in/1.2 out/1.2 in/3.TXT out/3.TXT in/1.2~", "1.2 3.TXT"),
+        (
+            "secret/gen/1.in secret/gen/1.ans secret/target/1.in secret/target/1.ans",
+            "secret/gen/1 secret/target/1",
+        ),
         ("01 01.a 02 02.a", "01 02"),
         ("tests/01 tests/01.a files/tests/validator-tests/01 statements/example.01", "01"),
         ("unpacked/data/sample/1.in unpacked/data/sample/1.ans", "unpacked/sample/1"),
@@ -53,16 +58,24 @@ fn each_folder_is_a_subtask_and_can_be_judged_alone() {
     let lines = "cases/secret/a: AC, 1 passed, 0 failed\ncases/secret/ab: WA, 1 passed, 1 failed\n";
     folder.test("cat", &[]).is(1, &["AC", "WA", "AC"]).says(lines);
     assert_eq!(accepted(&folder, &["--case", "secret/a"]), "secret/a/1");
-    assert_eq!(accepted(&folder, &["--case", "secret/ab/2"]), "secret/ab/2");
+    for name in ["secret/ab/2", "cases/secret/ab/2", "secret/ab/2.in"] {
+        assert_eq!(accepted(&folder, &["--case", name]), "secret/ab/2");
+    }
 }
 
 #[test]
 fn parked_cases_are_named_and_not_judged() {
     let folder = with_files("1.in 1.out old/in/2.txt old/out/2.txt notes/3.md");
-    let outcome = folder.test("cat", &[]);
-    outcome.is(0, &["AC"]).says("`judge test -c cat -d cases/old`");
+    let outcome = folder.test("cat", &["-e", "0.1"]);
+    outcome.is(0, &["AC"]).says("`judge test -c cat -e 0.1 -d cases/old`");
     assert_eq!(outcome.stderr.lines().count(), 1);
     folder.judge(&["test", "-c", "cat", "-d", "cases/old"]).is(0, &["AC"]);
+    folder.test("cat", &["--case", "old"]).is(2, &[]).says("-d cases/old`");
+    with_files("tests/01 tests/01.a mine/1.in")
+        .test("cat", &[])
+        .is(0, &["AC"])
+        .says("-d cases/mine`");
+    with_files("in/1.txt out/1.txt out/2.txt").test("cat", &[]).is(0, &["AC"]).says("out/2.txt");
 }
 
 #[test]

@@ -16,7 +16,8 @@ fn the_score_is_the_last_one_announced() {
         (&[][..], "2.5"),
         (&["--checker", "echo Score = 4 >&2; seq 9999; echo Score = 5; seq 9999; :"], "5"),
         (&["--checker", "echo Score = 4; echo Score = 6 >&2; :"], "6"),
-        (&["--checker", "echo points 0.75 fine >&2; exit 7; :"], "0.75"),
+        (&["--checker", "printf mine; echo points 0.75 fine >&2; exit 7; :"], "0.75"),
+        (&["--checker", "echo ok Score = 6.5; :"], "6.5"),
         (&["--interactor", "echo Score = 7 >&2; :"], "7"),
         (&["--interactor", "echo Score = 8; cat >/dev/null; :"], "8"),
         (&["--interactor", "echo Score = 9 >&2; :", "--checker", "true"], "9"),
@@ -24,7 +25,7 @@ fn the_score_is_the_last_one_announced() {
         let outcome = scored("max", own, referees);
         outcome
             .is(0, &["AC"])
-            .says(&format!(" score {score}\n"))
+            .says(&format!("MiB  score {score}"))
             .says(&format!("total score {score}\n"));
     }
 }
@@ -38,7 +39,8 @@ fn no_score_is_never_accepted() {
     scored("max", own, &["--checker", "echo Score = 1; exit 1; :"]).is(1, &["WA"]);
     scored("max", "echo Score = 1 >&2; false", &[]).is(1, &["RE"]).says("total score 0\n");
     scored("min", "echo Score = 0 >&2", &[]).is(1, &["WA"]).says("the score is 0");
-    scored("max", "echo Score = 0 >&2", &[]).is(0, &["AC"]);
+    let vis = ["--checker", "echo Illegal move; echo Score = 0; :"];
+    scored("max", "true", &vis).is(0, &["AC"]).says("score 0; Illegal move\n");
 }
 
 #[test]

@@ -213,4 +213,6 @@ fn the_brute_forces_answer_completes_a_case_that_has_none() {
     stress(&folder, ["echo 0", "cat", GENERATOR], &["--duration=0.2"])
         .says("the case cases/own-1.in");
     assert_eq!(folder.read("cases/own-1.out"), "1\n");
+    folder.write("cases/own-1.out", "0\n");
+    stress(&folder, ["echo 0", "cat", GENERATOR], &["--duration=0.2"]).says("disagrees with");
 }

@@ -21,6 +21,8 @@ fn a_copy_is_reused_until_anything_behind_it_changes() {
         "crates/a/check.c",
         "#include \"../../status.h\"\nint main(void) { return STATUS; }",
     );
+    copy.append("crates/a/src/main.rs", "mod target;");
+    copy.write("crates/a/src/target/mod.rs", "");
     copy.write("status.h", "#define STATUS 0");
     copy.write("testdata/a/old/1.in", "1");
     copy.write("bundler", BUNDLER);
@@ -40,6 +42,7 @@ fn a_copy_is_reused_until_anything_behind_it_changes() {
     assert!(!is_bundled("echo >>crates/b/src/main.rs; make new P=c", ""));
     for change in [
         "echo >>crates/a/src/main.rs",
+        "echo >>crates/a/src/target/mod.rs",
         "echo >>crates/factor/src/lib.rs",
         "echo >>crates/factor/Cargo.toml",
         "echo >>Cargo.toml",

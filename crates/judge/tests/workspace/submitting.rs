@@ -105,6 +105,9 @@ fn force_copies_any_file_that_compiles_and_stores_none() {
         assert!(copy.read(name).starts_with("fn main"));
         assert_eq!(listing(&copy), "");
     }
+    // The copy is there while the case runs.
+    copy.solve("failing", r#"if std::fs::exists("early").unwrap() { n * 2 } else { 0 }"#);
+    copy.run("make copy P=failing FORCE=1 CLIPBOARD='touch early'", 0, &["1 passed"]);
     copy.solve("failing", "broken");
     let text = copy.run("make copy P=failing FORCE=1 CLIPBOARD='touch broken'", 2, &["E0425"]);
     assert!(!text.contains("FORCE") && !copy.has("broken"));
@@ -115,6 +118,7 @@ fn a_copy_passes_over_a_problem_that_is_still_the_template() {
     let copy = Copy::with(&["a"]);
     copy.use_bare_template();
     copy.run("touch -t 200001010000 crates/a/src/* && make new P=next", 0, &[]);
+    copy.append("template/main.rs", "// The template changes, and `next` is still untouched.");
     copy.run("make copy CLIPBOARD=cat", 0, &["using a,", "n * 2"]);
     copy.run("make run", 0, &["using next,"]);
     copy.run("rm -r crates/a && make copy CLIPBOARD=cat", 2, &["using next,", "no cases"]);

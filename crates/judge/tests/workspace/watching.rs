@@ -219,3 +219,19 @@ fn a_checkers_header_wakes_the_watch_and_the_file_of_best_scores_does_not() {
     copy.write("../words.h", "#define WORDS \"no score\"");
     expect(watch, "a", "ERR");
 }
+
+#[test]
+fn a_module_is_judged_with_every_solution_and_a_file_that_is_moved_in_is_the_last_save() {
+    let copy = Copy::with(&["a", "b"]);
+    copy.write(
+        "crates/a/src/bin/other.rs",
+        &format!("mod part;\n{}", solution("n * part::FACTOR")),
+    );
+    copy.write("crates/a/src/bin/part/mod.rs", "pub const FACTOR: u64 = 2;");
+    copy.write("older", "pub const FACTOR: u64 = 3;");
+    copy.run("touch -t 200001010000 older crates/a/src/main.rs crates/a/src/bin/other.rs", 0, &[]);
+    let watch = &mut watch(&copy);
+    copy.run("mv older crates/a/src/bin/part/mod.rs", 0, &[]);
+    watch.read_until("a:other: WA");
+    copy.run("make test CASE=one", 0, &["using a,"]);
+}

@@ -3,6 +3,7 @@
 use super::Case;
 use anyhow::{Context, Result, bail};
 use judge_files::shell_path;
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind;
@@ -56,6 +57,18 @@ impl Listing {
         self.has_folder("sample") || self.has_folder("secret")
     }
 
+    /// Returns whether the subfolder `name` holds files that only look like cases.
+    pub fn has_look_alikes_in(&self, name: &str, is_root: bool) -> bool {
+        match name {
+            // These are the sources of Library Checker's generators.
+            "gen" => self.has_folder("in") || self.names().any(|file| file == "info.toml"),
+            "out" => self.has_folder("in") || self.has_text_input(),
+            "target" => is_root,
+            // These test the validators of a Kattis package.
+            _ => self.has_kattis_groups() && name.trim_start_matches("in").starts_with("valid_"),
+        }
+    }
+
     pub fn has_plain_case(&self) -> bool {
         self.files.iter().any(|name| name.as_encoded_bytes().ends_with(b".in"))
     }
@@ -100,25 +113,52 @@ impl Listing {
     /// Returns the files that look like a part of a case, but are not.
     pub fn near_misses(&self, is_scored: bool) -> impl Iterator<Item = &str> {
         let is_input = self.input_test(is_scored);
+        let has_file = |name: String| self.folder.join(name).exists();
+        let has_input = move |stem: &str| {
+            has_file(format!("{stem}.in")) || is_scored && has_file(format!("{stem}.txt"))
+        };
         self.names().filter(move |name| match name.rsplit_once('.') {
             _ if is_input(name) => false,
-            Some((stem, "out" | "ans")) => !self.folder.join(format!("{stem}.in")).exists(),
+            Some((stem, "out" | "ans")) => !has_input(stem),
             Some((stem, "a")) => is_number(stem) && !is_input(stem),
             _ => resembles_case_file(name),
         })
     }
 
+    /// Returns the files in `out/` that have no input, if this is the `in/` beside it.
+    pub fn answers_without_input(&self) -> Vec<String> {
+        let Some(answers) = self.answers_folder().and_then(|folder| Self::of(&folder).ok()) else {
+            return Vec::new();
+        };
+        let inputs: HashSet<&str> = self
+            .names()
+            .flat_map(|name| [name, name.trim_end_matches(".in"), name.trim_end_matches(".txt")])
+            .collect();
+        let has_input =
+            |name: &str| inputs.contains(name.trim_end_matches(".out").trim_end_matches(".ans"));
+        answers
+            .names()
+            .filter(|name| !is_backup(name) && !has_input(name))
+            .map(String::from)
+            .collect()
+    }
+
     /// Returns a function that tells whether a file of this folder is an input.
     fn input_test(&self, is_scored: bool) -> impl Fn(&str) -> bool {
-        let has_only_inputs =
-            self.folder.ends_with("in") && self.folder.with_file_name("out").is_dir();
+        let is_in_beside_out = self.answers_folder().is_some();
         let is_from_polygon = !self.has_plain_case() && self.has_polygon_case();
         move |name| {
+            let is_answer = name.ends_with(".out") || name.ends_with(".ans");
             name.ends_with(".in")
-                || (is_scored || has_only_inputs) && is_text_input(name)
-                || has_only_inputs && !name.contains(['.', '~', '#'])
+                || is_scored && is_text_input(name)
+                || is_in_beside_out && !is_answer && !is_backup(name) && !is_archive(name)
                 || is_from_polygon && is_number(name)
         }
+    }
+
+    fn answers_folder(&self) -> Option<PathBuf> {
+        Some(self.folder.with_file_name("out"))
+            .filter(|out| self.folder.ends_with("in") && out.is_dir())
     }
 
     fn has_folder(&self, name: &str) -> bool {
@@ -136,6 +176,12 @@ fn is_number(name: &str) -> bool {
 
 fn is_text_input(name: &str) -> bool {
     name.ends_with(".txt") && !OTHER_TEXT_FILES.iter().any(|other| name.eq_ignore_ascii_case(other))
+}
+
+/// Editors make these, and so does `make accept`.
+fn is_backup(name: &str) -> bool {
+    let name = name.trim_end_matches(char::is_numeric);
+    name.ends_with(['~', '#']) || name.ends_with(".bak") || name.ends_with(".old")
 }
 
 fn is_archive(name: &str) -> bool {

@@ -10,10 +10,8 @@ use judge_files::shell_path;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-/// These hold no cases, though their files look alike: outputs, Library Checker's sources of
-/// generators, and the tests of a Kattis package's validators.
-const OTHER_FOLDERS: &str = "gen invalid_input invalid_inputs invalid_output invalid_outputs \
-    out target valid_output valid_outputs";
+/// The folders of a package whose files only look like cases.
+const OTHERS_IN_PACKAGE: &str = "attachments files generators input_validators output_validators";
 /// Parked cases are only a hint, so the look for them ends after this many folders.
 const FOLDERS_LISTED_FOR_HINT: usize = 2000;
 
@@ -24,7 +22,7 @@ pub struct Found {
     pub cases: Vec<Case>,
     /// The files that look like a part of a case, but are not.
     pub near_misses: Vec<String>,
-    /// The subfolders whose cases are left out, since the folder has its own.
+    /// The subfolders whose cases are left out, since the folder has its own or is a package.
     pub parked: Vec<PathBuf>,
     /// An archive, which may hold cases.
     pub archive: Option<PathBuf>,
@@ -46,7 +44,7 @@ pub fn find(folder: &Path, is_scored: bool) -> Result<Found> {
         search.add_files(&listing, "");
         search.found.parked = parked_folders(&listing, is_scored);
     } else {
-        let root = package_tests(&listing).unwrap_or(listing);
+        let root = search.tests_of(listing);
         search.add_tree(&root, "")?;
         if !search.found.cases.is_empty() {
             search.found.folder_for_new_cases = root.folder.join("own");
@@ -63,17 +61,12 @@ fn parked_folders(listing: &Listing, is_scored: bool) -> Vec<PathBuf> {
     let mut parked = Vec::new();
     for name in &listing.folders {
         // A folder that cannot be read or understood still counts for the cases found before that.
-        _ = search.add_subfolder(&listing.folder, name, "");
+        _ = search.add_subfolder(listing, name, "");
         if !std::mem::take(&mut search.found.cases).is_empty() {
             parked.push(listing.folder.join(name));
         }
     }
     parked
-}
-
-/// Returns the folder of tests in a package from Kattis or Polygon. Its others hold look-alikes.
-fn package_tests(package: &Listing) -> Option<Listing> {
-    kattis_data(package).or_else(|| polygon_tests(package))
 }
 
 fn kattis_data(package: &Listing) -> Option<Listing> {
@@ -126,19 +119,35 @@ impl Search {
         Self { found: Found::default(), is_scored, folders_left, open_folders, behind_link: None }
     }
 
+    /// Returns the folder of tests, if this is a package from Kattis or Polygon, and else itself.
+    fn tests_of(&mut self, mut package: Listing) -> Listing {
+        let Some(tests) = kattis_data(&package).or_else(|| polygon_tests(&package)) else {
+            return package;
+        };
+        package.folders.retain(|name| {
+            !tests.folder.ends_with(name)
+                && !OTHERS_IN_PACKAGE.split(' ').any(|other| other == name)
+        });
+        // A search for parked cases has a limit, and starts no further one.
+        if self.folders_left > FOLDERS_LISTED_FOR_HINT {
+            self.found.parked.extend(parked_folders(&package, false));
+        }
+        tests
+    }
+
     /// `prefix` is the folder's path from the root of the search, with a slash at its end.
     fn add_tree(&mut self, listing: &Listing, prefix: &str) -> Result<()> {
         self.add_files(listing, prefix);
         for name in &listing.folders {
-            self.add_subfolder(&listing.folder, name, prefix)?;
+            self.add_subfolder(listing, name, prefix)?;
         }
         Ok(())
     }
 
-    fn add_subfolder(&mut self, parent: &Path, name: &str, prefix: &str) -> Result<()> {
-        let folder = parent.join(name);
+    fn add_subfolder(&mut self, parent: &Listing, name: &str, prefix: &str) -> Result<()> {
+        let folder = parent.folder.join(name);
         let Ok(real_path) = folder.canonicalize() else { return Ok(()) };
-        if OTHER_FOLDERS.split(' ').any(|other| other == name)
+        if parent.has_look_alikes_in(name, prefix.is_empty())
             || self.folders_left == 0
             || self.open_folders.iter().any(|open| open.starts_with(&real_path))
             || self.behind_link.as_mut().is_some_and(|seen| !seen.insert(real_path.clone()))
@@ -149,7 +158,7 @@ impl Search {
         let mut listing = Listing::of(&folder)?;
         if !listing.has_plain_case() {
             require_one_layout(&listing, self.is_scored)?;
-            listing = package_tests(&listing).unwrap_or(listing);
+            listing = self.tests_of(listing);
         }
         let is_outermost_link = self.behind_link.is_none() && folder.is_symlink();
         if is_outermost_link {
@@ -171,6 +180,11 @@ impl Search {
         }
         let near_misses = listing.near_misses(self.is_scored);
         self.found.near_misses.extend(near_misses.map(|name| format!("{prefix}{name}")));
+        if !self.is_scored {
+            self.found.near_misses.extend(
+                listing.answers_without_input().iter().map(|name| format!("{prefix}out/{name}")),
+            );
+        }
         self.found.archive = self.found.archive.take().or_else(|| listing.archive());
         self.found.has_text_files |= listing.has_text_input();
     }

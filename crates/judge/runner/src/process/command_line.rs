@@ -69,11 +69,16 @@ impl CommandLine {
 
     /// Returns the full path of the file that the first word names, if there is such a file.
     pub fn first_word_as_file(&self) -> Option<PathBuf> {
-        let word = match &self.script {
-            Some(script) => script.split_whitespace().next()?.as_ref(),
+        let mut folder = self.folder.clone().unwrap_or_default();
+        let word = match self.script.as_ref().and_then(|script| script.split_whitespace().next()) {
+            Some(word) if word.starts_with("~/") => {
+                folder = std::env::home_dir()?;
+                word[2..].as_ref()
+            }
+            Some(word) => word.as_ref(),
             None => self.words.first()?.as_os_str(),
         };
-        let path = std::path::absolute(self.folder.clone().unwrap_or_default().join(word)).ok()?;
+        let path = std::path::absolute(folder.join(word)).ok()?;
         path.is_file().then_some(path)
     }
 

@@ -30,15 +30,22 @@ impl Announcements {
     }
 
     fn add(&mut self, line: &[u8]) {
-        let after_score = line.strip_prefix(b"Score").map(<[u8]>::trim_ascii_start);
+        // testlib puts its verdict before a checker's message.
+        let message = line.strip_prefix(b"ok ").unwrap_or(line);
+        let after_score = message.strip_prefix(b"Score").map(<[u8]>::trim_ascii_start);
         if let Some(rest) = after_score.and_then(|rest| rest.strip_prefix(b"=")) {
             self.score = first_number(rest);
-        } else if let Some(rest) = line.strip_prefix(b"points ") {
-            self.points = first_number(rest);
         }
-        self.is_partially_correct |=
-            line.windows(PARTIAL_SCORE.len()).any(|bytes| bytes == PARTIAL_SCORE);
+        // The checker may have printed something of its own before testlib's words.
+        self.points = after(b"points ", line).and_then(first_number).or(self.points);
+        self.is_partially_correct |= after(PARTIAL_SCORE, line).is_some();
     }
+}
+
+/// Returns what follows the first `phrase` in `line`.
+fn after<'a>(phrase: &[u8], line: &'a [u8]) -> Option<&'a [u8]> {
+    let start = line.windows(phrase.len()).position(|bytes| bytes == phrase)?;
+    Some(&line[start + phrase.len()..])
 }
 
 fn first_number(text: &[u8]) -> Option<Score> {
