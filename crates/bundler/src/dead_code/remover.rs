@@ -15,7 +15,7 @@ use std::collections::HashSet;
 /// What the passes may spend. Compiling a version of the file costs the bytes by which it is over the
 /// limit, so a file that comes close gets many tries, and a hopeless one few. Unlike a time limit, this
 /// gives the same result on every machine.
-const BUDGET: usize = 1_000_000;
+const BUDGET: usize = 1_250_000;
 
 /// What the passes need in order to try out a smaller file.
 pub struct Remover<'a> {
