@@ -41,7 +41,7 @@ const AC_LIBRARY: Solution = Solution {
         "let number = Mint::new(a[1]).pow(5) * 3 + Mint::new(1) / 2;",
         r#"sets.merge(0, 1); println!("{} {} {number}", sets.same(0, 1), tree.prod(0..2));"#,
     ],
-    at_most: Some(CODEFORCES),
+    at_most: Some(32 << 10),
 };
 
 const FASTRAND: Solution = Solution {
