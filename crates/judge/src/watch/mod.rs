@@ -42,6 +42,9 @@ pub fn watch(folder: &Path, listening: import::Options, debug: bool) -> Result<(
     let mut watch =
         Watch { workspace, monitor: Monitor::new()?, index, queue: Queue::new(starter) };
     watch.watch_folders();
+    // This looks once more at the files, which may have changed before their folders were watched.
+    let events = watch.monitor.wait(Some(Duration::ZERO))?;
+    watch.handle(&events)?;
     listener.announce()?;
     writeln!(io::stdout(), "watching: each save is judged, and bundled if it passes")?;
     import_in_background(listener, root, Arc::clone(&watch.index));
