@@ -8,6 +8,7 @@ mod import;
 mod isolation;
 mod judging;
 mod kinds;
+mod largest;
 mod lock_file;
 mod opening;
 mod released;
