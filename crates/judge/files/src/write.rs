@@ -8,7 +8,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use tempfile::NamedTempFile;
 
-/// Writes a file in one step, so that a reader sees either the old text or the new.
+/// Writes a file in one step, so that a reader sees either the old text or the new. Creates its
+/// folder if that is missing.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
     let write = || -> io::Result<File> { Ok(draft_beside(path, text.as_bytes())?.persist(path)?) };
     write().map(drop).with_context(|| format!("cannot write {}", shell_path(path)))
@@ -16,18 +17,18 @@ pub fn replace(path: &Path, text: &str) -> Result<()> {
 
 /// Creates a file in one step, along with its folder. Fails if the file exists.
 pub fn create(path: &Path, content: impl Read) -> Result<()> {
-    let write = || -> io::Result<File> {
-        fs::create_dir_all(path.with_file_name(""))?;
-        Ok(draft_beside(path, content)?.persist_noclobber(path)?)
-    };
+    let write =
+        || -> io::Result<File> { Ok(draft_beside(path, content)?.persist_noclobber(path)?) };
     write().map(drop).with_context(|| format!("cannot create {}", shell_path(path)))
 }
 
 /// A rename is atomic only within one file system, so the draft goes in the same folder.
 fn draft_beside(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
+    let folder = path.with_file_name("");
+    fs::create_dir_all(&folder)?;
     let mut builder = tempfile::Builder::new();
     builder.permissions(Permissions::from_mode(0o666));
-    let mut file = builder.tempfile_in(path.with_file_name(""))?;
+    let mut file = builder.tempfile_in(folder)?;
     io::copy(&mut content, &mut file)?;
     Ok(file)
 }

@@ -13,6 +13,7 @@ pub fn record(file: &Path, value: impl Hash) -> io::Result<()> {
     fs::write(file, digest(value))
 }
 
+/// Returns whether `file` holds the digest of `value`.
 pub fn is_recorded(file: &Path, value: impl Hash) -> bool {
     fs::read_to_string(file).is_ok_and(|recorded| recorded == digest(value))
 }

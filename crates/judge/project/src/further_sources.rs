@@ -39,7 +39,6 @@ impl Problem<'_> {
             return Ok(());
         }
         let lines = known.union(&sources).map(|path| format!("{}\n", path.display()));
-        fs::create_dir_all(self.workspace.records_folder("sources"))?;
         judge_files::replace(&self.further_sources_record(), &String::from_iter(lines))
     }
 

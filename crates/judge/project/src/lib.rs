@@ -35,7 +35,7 @@ mod solutions;
 mod workspace;
 
 pub use build::{Build, BuildFailure, BuildRequest, BuildRoot, CProgram, MissingCrate, Profile};
-pub use digest::digest;
+pub use digest::{digest, is_recorded};
 pub use lookup::{NO_PROBLEMS, nearest_names};
 pub use manifest::{Manifest, Target, read_toml};
 pub use problem::Problem;

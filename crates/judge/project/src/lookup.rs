@@ -75,7 +75,6 @@ impl<'a> Problem<'a> {
     /// Makes it count as saved now. A file that is moved into place keeps an older date.
     pub fn note_save(&self) -> Result<()> {
         let record = last_save_record(self.workspace);
-        fs::create_dir_all(record.with_file_name(""))?;
         judge_files::replace(&record, &self.folder.to_string_lossy())
     }
 }

@@ -42,7 +42,6 @@ impl KeptFiles {
     /// Writes a message about the whole solution, such as the compiler's, and returns its path.
     pub fn keep_message(&self, message: &str) -> Option<PathBuf> {
         let path = self.folder.join("errors.log");
-        fs::create_dir_all(&self.folder).ok()?;
         judge_files::replace(&path, message).ok().map(|()| path)
     }
 

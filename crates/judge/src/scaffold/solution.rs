@@ -3,7 +3,7 @@
 use crate::settings::Metadata;
 use anyhow::Result;
 use judge_files::read_text;
-use judge_project::{Problem, Workspace, digest};
+use judge_project::{Problem, Workspace, digest, is_recorded};
 use judge_runner::{FileName, NamedFiles};
 use std::path::PathBuf;
 
@@ -73,9 +73,7 @@ fn with_file(
 
 /// Notes the `text` that a solution starts with, since the template may change before it does.
 pub(super) fn note_creation(problem: &Problem, text: &str) -> Result<()> {
-    let record = creation_record(problem);
-    std::fs::create_dir_all(record.with_file_name(""))?;
-    judge_files::replace(&record, &digest(text))
+    judge_files::replace(&creation_record(problem), &digest(text))
 }
 
 fn creation_record(problem: &Problem) -> PathBuf {
@@ -89,8 +87,7 @@ pub fn is_solution_untouched(problem: &Problem) -> bool {
     let template = kind.template_text(problem.workspace).unwrap_or_default();
     let source = read_text(&problem.folder.join("src/main.rs")).unwrap_or_default();
     let is_header = |text: &str| text.lines().all(|line| line.is_empty() || line.starts_with("//"));
-    let is_as_created =
-        read_text(&creation_record(problem)).is_ok_and(|noted| noted == digest(&source));
+    let is_as_created = is_recorded(&creation_record(problem), &source);
     (is_as_created || source.strip_suffix(&template).is_some_and(is_header))
         && problem.solutions().len() == 1
 }

@@ -34,9 +34,7 @@ const IGNORING_HANG_UP: [&str; 4] = ["sh", "-c", "trap '' HUP; exec \"$@\"", "sh
 
 impl KnownCommand {
     fn is_usable(&self) -> bool {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let is_installed =
-            env::split_paths(&path).any(|folder| folder.join(self.program).is_file());
+        let is_installed = judge_files::find_program(self.program.as_ref()).is_some();
         let is_set = |variable| env::var_os(variable).is_some_and(|value| !value.is_empty());
         is_installed && self.display.is_none_or(is_set)
     }

@@ -2,6 +2,7 @@
 //! changed, `copy` need not bundle and judge it again.
 
 use anyhow::Result;
+use judge_files::find_program;
 use judge_project::{Problem, digest};
 use serde::{Deserialize, Serialize};
 use std::env;
@@ -33,9 +34,7 @@ impl Receipt {
     }
 
     pub fn write(&self, problem: &Problem) -> Result<()> {
-        let path = path_for(problem);
-        fs::create_dir_all(path.with_file_name(""))?;
-        judge_files::replace(&path, &serde_json::to_string(self)?)
+        judge_files::replace(&path_for(problem), &serde_json::to_string(self)?)
     }
 }
 
@@ -59,15 +58,6 @@ pub fn circumstances(problem: &Problem, bundler: &OsStr, flags: &[OsString]) -> 
         cargo_settings(root),
         published_crates(root),
     ))
-}
-
-fn find_program(name: &OsStr) -> Option<PathBuf> {
-    if name.as_encoded_bytes().contains(&b'/') {
-        return Some(name.into());
-    }
-    env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .find(|path| path.is_file())
 }
 
 fn compiler_version(root: &Path) -> Option<Vec<u8>> {

@@ -1,6 +1,6 @@
 //! Tells which of the files in one folder are inputs.
 
-use super::Case;
+use super::{Case, answers_folder};
 use anyhow::{Context, Result, bail};
 use judge_files::shell_path;
 use std::collections::HashSet;
@@ -127,7 +127,8 @@ impl Listing {
 
     /// Returns the files in `out/` that have no input, if this is the `in/` beside it.
     pub fn answers_without_input(&self) -> Vec<String> {
-        let Some(answers) = self.answers_folder().and_then(|folder| Self::of(&folder).ok()) else {
+        let Some(answers) = answers_folder(&self.folder).and_then(|folder| Self::of(&folder).ok())
+        else {
             return Vec::new();
         };
         let inputs: HashSet<&str> = self
@@ -145,7 +146,7 @@ impl Listing {
 
     /// Returns a function that tells whether a file of this folder is an input.
     fn input_test(&self, is_scored: bool) -> impl Fn(&str) -> bool {
-        let is_in_beside_out = self.answers_folder().is_some();
+        let is_in_beside_out = answers_folder(&self.folder).is_some();
         let is_from_polygon = !self.has_plain_case() && self.has_polygon_case();
         move |name| {
             let is_answer = name.ends_with(".out") || name.ends_with(".ans");
@@ -154,11 +155,6 @@ impl Listing {
                 || is_in_beside_out && !is_answer && !is_backup(name) && !is_archive(name)
                 || is_from_polygon && is_number(name)
         }
-    }
-
-    fn answers_folder(&self) -> Option<PathBuf> {
-        Some(self.folder.with_file_name("out"))
-            .filter(|out| self.folder.ends_with("in") && out.is_dir())
     }
 
     fn has_folder(&self, name: &str) -> bool {

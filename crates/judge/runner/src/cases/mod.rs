@@ -40,7 +40,7 @@ impl Case {
     fn answer_candidates(&self) -> Vec<PathBuf> {
         let answers_beside = |path: &Path| ["out", "ans"].map(|ending| path.with_extension(ending));
         let mut candidates = Vec::new();
-        if let Some(folder) = self.output_folder() {
+        if let Some(folder) = self.input.parent().and_then(answers_folder) {
             let namesake = folder.join(self.input.file_name().unwrap_or_default());
             if namesake.extension().is_none_or(|extension| extension != "in") {
                 candidates.push(namesake.clone());
@@ -52,12 +52,6 @@ impl Case {
             None => candidates.push(self.input.with_extension("a")),
         }
         candidates
-    }
-
-    /// Returns the folder `out`, if the input is in a folder `in` beside it.
-    fn output_folder(&self) -> Option<PathBuf> {
-        let folder = self.input.parent().filter(|folder| folder.ends_with("in"))?;
-        Some(folder.with_file_name("out")).filter(|folder| folder.is_dir())
     }
 
     /// Returns a hash of the input that is the same on any machine, and for any line endings.
@@ -77,6 +71,11 @@ impl Case {
     pub fn open_input(&self) -> Result<File> {
         open_past_byte_order_mark(&self.input)
     }
+}
+
+/// Returns the folder `out`, if `inputs` is a folder `in` beside it.
+fn answers_folder(inputs: &Path) -> Option<PathBuf> {
+    Some(inputs.with_file_name("out")).filter(|out| inputs.ends_with("in") && out.is_dir())
 }
 
 /// Opens a file of a case, with an error that names it.
