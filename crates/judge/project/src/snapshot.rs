@@ -8,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-/// These cover every layout of cases that the runner reads. Some have files with no extension.
+/// The extensions of cases outside of `in/` and `out/`. Some layouts have files with none.
 const CASE_EXTENSIONS: [&str; 6] = ["in", "out", "ans", "txt", "a", ""];
 /// What stands before the name of a file that Rust code takes in, with whitespace removed.
 const INCLUSIONS: [&str; 4] = ["#[path=", "include!(", "include_str!(", "include_bytes!("];
@@ -66,10 +66,10 @@ impl Snapshot {
     pub fn of(set: &FileSet) -> Self {
         let mut snapshot = Self::default();
         match set {
-            FileSet::Cases(folder) => snapshot.add_folder(folder, &CASE_EXTENSIONS),
+            FileSet::Cases(folder) => snapshot.add_folder(folder, is_case_file),
             FileSet::File(path) => snapshot.add_file(path),
             FileSet::Crate(folder) => {
-                snapshot.add_folder(folder, &["rs"]);
+                snapshot.add_folder(folder, is_rust);
                 snapshot.add_included_files();
                 snapshot.add_file(&folder.join("Cargo.toml"));
             }
@@ -137,7 +137,7 @@ impl Snapshot {
         self.files.iter().filter(|(file, _)| file.ends_with("Cargo.toml"))
     }
 
-    fn add_folder(&mut self, folder: &Path, extensions: &[&str]) {
+    fn add_folder(&mut self, folder: &Path, is_wanted: fn(&Path) -> bool) {
         let Ok(entries) = fs::read_dir(folder) else { return self.add_place_of(folder) };
         let Some(folder) = self.resolve(folder) else { return };
         // Links may lead to a folder twice, or in a loop.
@@ -154,10 +154,9 @@ impl Snapshot {
                 continue;
             }
             let path = folder.join(name);
-            let extension = path.extension().unwrap_or_default();
             if path.is_dir() {
-                self.add_folder(&path, extensions);
-            } else if extensions.iter().any(|&wanted| extension == wanted) {
+                self.add_folder(&path, is_wanted);
+            } else if is_wanted(&path) {
                 self.add_file(&path);
             }
         }
@@ -205,7 +204,7 @@ impl Snapshot {
             for file in included {
                 // Such a file's own modules stand beside it.
                 if file.ends_with("mod.rs") || file.ends_with("lib.rs") {
-                    self.add_folder(&file.with_file_name(""), &["rs"]);
+                    self.add_folder(&file.with_file_name(""), is_rust);
                 }
                 self.add_file(&file);
             }
@@ -230,8 +229,15 @@ impl FileStamp {
 /// several crates may share them.
 pub(crate) fn last_saved_in(folder: &Path) -> Option<SystemTime> {
     let mut snapshot = Snapshot::default();
-    snapshot.add_folder(folder, &["rs"]);
+    snapshot.add_folder(folder, is_rust);
     snapshot.last_saved()
+}
+
+/// In `in/` and `out/` the runner takes a file of any name, such as `1.2`.
+fn is_case_file(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    CASE_EXTENSIONS.iter().any(|&wanted| extension == wanted)
+        || file.parent().is_some_and(|folder| folder.ends_with("in") || folder.ends_with("out"))
 }
 
 fn is_rust(file: &Path) -> bool {
@@ -254,4 +260,20 @@ fn files_included_by(source: &Path) -> Vec<PathBuf> {
 fn ends_with_ignoring_whitespace(code: &str, end: &str) -> bool {
     let code_backwards = code.chars().rev().filter(|character| !character.is_whitespace());
     code_backwards.take(end.len()).eq(end.chars().rev())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_of_any_name_counts_in_the_folders_in_and_out() {
+        let scratch = judge_files::ScratchFolder::new(&std::env::temp_dir(), "cases-").unwrap();
+        let cases = FileSet::Cases(scratch.path().into());
+        for (file, counts) in [("in/1.2", true), ("out/1.2", true), ("run.log", false)] {
+            let before = Snapshot::of(&cases);
+            judge_files::replace(&scratch.path().join(file), "1").unwrap();
+            assert_eq!(!Snapshot::of(&cases).has_same_files(&before), counts, "{file}");
+        }
+    }
 }
