@@ -181,6 +181,9 @@ impl Copy {
         command.args(["-c", line]).current_dir(&self.root).env("CARGO_TARGET_DIR", &self.target);
         // The solutions and their libraries then build much sooner.
         command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+        // Rustup's proxies would delay each of a thousand starts of cargo and rustc.
+        let toolchain = Path::new(env!("CARGO")).with_file_name("");
+        command.env("PATH", format!("{}:{}", toolchain.display(), std::env::var("PATH").unwrap()));
         for inherited in [
             "ARGS",
             "BIN",
