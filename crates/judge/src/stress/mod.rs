@@ -1,8 +1,8 @@
 //! Looks for an input on which a solution fails.
 //!
-//! `search` tries small inputs against the brute force, and if all pass, `largest` tries the
-//! largest ones against the limits, and `overflow` both kinds with overflow checks. `shrink` makes any failure smaller, and `save` keeps it. All of
-//! them get inputs from `generator`, and have `trial` judge those.
+//! `search` tries small inputs against the brute force. If all pass, `largest` tries the largest
+//! ones against the limits, and `overflow` tries both kinds with overflow checks. `shrink` makes any
+//! failure smaller, and `save` keeps it. Inputs come from `generator`, and `trial` judges them.
 
 mod events;
 mod generator;

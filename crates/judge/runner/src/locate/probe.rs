@@ -21,6 +21,7 @@ const PANIC_PHRASE: &str = "panicked at ";
 /// Some lines of the tests. The line with the count is not among them.
 pub type Lines = Range<usize>;
 
+/// Clippy takes a list of one range literal for a mistake, so ranges are made with this.
 pub fn lines(start: usize, end: usize) -> Lines {
     start..end
 }
