@@ -26,7 +26,7 @@ pub struct CrateGraph {
     /// The libraries that `--keep` leaves to the site, by their names in code.
     pub external_crates: BTreeMap<String, PackageId>,
     /// For each of those, its own library and the libraries whose macros it may export again.
-    pub external_sources: BTreeMap<PackageId, Vec<Target>>,
+    pub external_sources: HashMap<PackageId, Vec<Target>>,
     /// The external crates of which the site has another version.
     pub version_mismatches: BTreeSet<VersionMismatch>,
     /// What `rustc -vV` prints.

@@ -69,7 +69,7 @@ impl RemovedBytes {
     fn of(candidates: &[Candidate]) -> Self {
         let mut ranges: Vec<_> =
             candidates.iter().map(|candidate| candidate.code.bytes()).collect();
-        ranges.sort_by_key(|bytes| (bytes.start, Reverse(bytes.end)));
+        ranges.sort_unstable_by_key(|bytes| (bytes.start, Reverse(bytes.end)));
         ranges.dedup_by(|inner, outer| outer.contains(&inner.start));
         Self(ranges)
     }

@@ -10,7 +10,7 @@ use crate::cargo::Edition;
 use crate::source::Edits;
 use crate::syntax::{Token, TokenKind, Tokens};
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 /// Labels may shadow each other, so one name serves for all blocks, and one for all loops.
 const BLOCK_LABEL: &str = "'if_let";
@@ -57,7 +57,7 @@ fn is_operand(block: Token) -> bool {
 struct Rewriter {
     edits: Edits,
     /// The first bytes of the loops and jumps that have been given a label.
-    labelled: BTreeSet<usize>,
+    labelled: HashSet<usize>,
 }
 
 impl Rewriter {

@@ -5,7 +5,7 @@ use super::tree::{ItemTree, NodeId, ROOT};
 use crate::source::{Edits, Source};
 use crate::syntax::{Import, Token};
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// The `file` of `tree` with only the `kept` nodes, and with the imports that they need.
 pub fn keep_only(kept: &Kept, tree: &ItemTree, file: &Source) -> Result<Source> {
@@ -45,7 +45,7 @@ pub fn removals(tree: &ItemTree, is_kept: &[bool]) -> Edits {
 /// Rewrites the one `use` item that the `kept` imports belong to.
 fn keep_some_imports(tree: &ItemTree, kept: &[NodeId], edits: &mut Edits) {
     let imports = kept.iter().filter_map(|&node| tree.nodes[node].import.as_ref());
-    let starts: BTreeSet<usize> = imports.map(|import| import.leaf.first.start()).collect();
+    let starts: HashSet<usize> = imports.map(|import| import.leaf.first.start()).collect();
     let item = tree.item(kept[0]);
     let first = item.keyword.next();
     let text = Import::filter_tree(first, &|leaf: Token| starts.contains(&leaf.start()));

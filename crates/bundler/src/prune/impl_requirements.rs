@@ -61,7 +61,7 @@ impl<'a> ImplRequirements<'a> {
     ) -> Requirement<'a> {
         let types = self.of_paths(scanner, scope, paths);
         let mut any_of = [types.possible, types.certain.concat()].concat();
-        any_of.sort();
+        any_of.sort_unstable();
         any_of.dedup();
         any_of
     }
@@ -136,9 +136,9 @@ impl<'a> ImplRequirements<'a> {
         let paths = self.required_types(&ImplHeader::of(tree.item(alias)));
         let mut types = self.of_paths(scanner, tree.parent(alias), &paths);
         // Without this, the lists would double with each alias of the form `type B = (A, A);`.
-        types.certain.sort();
+        types.certain.sort_unstable();
         types.certain.dedup();
-        types.possible.sort();
+        types.possible.sort_unstable();
         types.possible.dedup();
         self.aliases.insert(alias, types.clone());
         types

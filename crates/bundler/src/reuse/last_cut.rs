@@ -50,7 +50,8 @@ impl<'a> CutStore<'a> {
     }
 
     pub fn read(&self) -> Option<LastCut> {
-        let last: LastCut = serde_json::from_slice(&std::fs::read(&self.path).ok()?).ok()?;
+        let last: LastCut =
+            serde_json::from_str(&std::fs::read_to_string(&self.path).ok()?).ok()?;
         (last.key == self.key).then_some(last)
     }
 
