@@ -163,9 +163,9 @@ fn types_reached<'a>(words: &BTreeSet<&'a str>, tokens: &'a Tokens) -> BTreeSet<
     for item in keywords.filter_map(Item::with_keyword) {
         let Some(name) = item.name() else { continue };
         declarations.entry(name).or_default().push(declaration_of(item));
-        types.extend(
-            (!matches!(item.kind, ItemKind::Function | ItemKind::ConstOrStatic)).then_some(name),
-        );
+        if !matches!(item.kind, ItemKind::Function | ItemKind::ConstOrStatic) {
+            types.insert(name);
+        }
     }
     let types_in = |name| {
         let names = names_in(declarations.get(name).map_or(&[], Vec::as_slice));

@@ -36,9 +36,11 @@ pub fn with_last_cut(drafter: &Drafter, draft: &Draft, last: LastCut) -> Result<
         Ok(std::fs::read_to_string(&reports[0].output)?)
     };
     let code_of_draft = || {
-        let migrated =
-            last.has_lint_fixes.then(|| editions::apply_lints(graph, compiler, nesting, whole));
-        let migrated = migrated.unwrap_or_else(|| Ok(whole.clone()))?;
+        let migrated = if last.has_lint_fixes {
+            editions::apply_lints(graph, compiler, nesting, whole)?
+        } else {
+            whole.clone()
+        };
         code_of(&check::compile_and_fix(compiler, nesting, migrated, Goal::SitesCode)?)
     };
     let code_of_file = || {

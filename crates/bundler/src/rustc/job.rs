@@ -2,7 +2,7 @@
 
 use super::configuration::Configuration;
 use super::diagnostic::Diagnostic;
-use crate::command;
+use crate::{command, parallel};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 use std::process::Command;
@@ -34,14 +34,13 @@ impl Job {
         Ok(report)
     }
 
-    pub fn run_all(jobs: Vec<Self>) -> Result<Vec<Report>> {
-        std::thread::scope(|scope| {
-            let threads = Vec::from_iter(jobs.into_iter().map(|job| scope.spawn(|| job.run())));
-            threads
-                .into_iter()
-                .map(|thread| thread.join().expect("running rustc does not panic"))
-                .collect()
-        })
+    /// Runs them side by side, and returns their reports in the same order.
+    pub fn run_all(mut jobs: Vec<Self>) -> Result<Vec<Report>> {
+        let Some(last) = jobs.pop() else { return Ok(Vec::new()) };
+        let (reports, of_last) = parallel::join(|| Self::run_all(jobs), || last.run());
+        let mut reports = reports?;
+        reports.push(of_last?);
+        Ok(reports)
     }
 }
 

@@ -71,6 +71,7 @@ impl<'a> Toolchain<'a> {
         file: &Source,
         build: &dyn Fn(&[&PackageId]) -> Result<Build>,
     ) -> Result<Vec<String>> {
+        // This spares lexing the file on a site that has no crates.
         if self.graph.external_crates.is_empty() {
             return Ok(Vec::new());
         }
