@@ -21,8 +21,8 @@ MAKEFLAGS += --no-print-directory
 problem_if_any = $${P:+"$$P"}
 debug = $(if $(filter 1,$(DEBUG)),--debug)
 locked = $(if $(LOCKED),--locked)
-# These are tested in the profile that the scripts use, so that they are compiled only once.
-tools = judge judge-bugs judge-files judge-project judge-runner judge-shared judge-shrinker bundler jury
+# The tools are checked in the profile that the scripts use, so that they are compiled only once.
+tools = $(locked) --manifest-path tools/Cargo.toml --profile tools --target-dir "$${CARGO_TARGET_DIR:-target}"
 
 .PHONY: help watch copy run test case accept allow stress bundle new checker interactor import check bench
 .SILENT:
@@ -96,11 +96,13 @@ import:
 
 check:
 	cargo fmt --all --check
-	cargo clippy $(locked) --profile tools --workspace --all-targets -- --deny warnings
-	cargo test $(locked) --profile tools $(tools:%=--package %)
-	cargo test $(locked) --workspace $(tools:%=--exclude %) --exclude bench
+	cargo fmt --all --check --manifest-path tools/Cargo.toml
+	cargo clippy $(locked) --workspace --all-targets -- --deny warnings
+	cargo clippy $(tools) --workspace --all-targets -- --deny warnings
+	cargo test $(locked) --workspace
+	cargo test $(tools) --workspace --exclude bench
 	scripts/judge test
-	scripts/submissions ''
+	scripts/judge bundle
 
 bench:
 	exec scripts/bench $(ARGS)

@@ -3,10 +3,18 @@
 use jury::tape::{RECORD_VARIABLE, REPLAY_VARIABLE};
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use tempfile::TempDir;
 
-fn command(role: &str, folder: &TempDir) -> Command {
+/// Returns an empty folder for the test of this `role`.
+fn folder_for(role: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("jury").join(role);
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+fn command(role: &str, folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_jury-roles"));
     command.env("ROLE", role).current_dir(folder);
     command
@@ -21,7 +29,7 @@ fn finish(command: &mut Command) -> (i32, String) {
 
 #[test]
 fn a_generator_takes_its_arguments_and_leaves_its_tape() {
-    let folder = TempDir::new().unwrap();
+    let folder = folder_for("generator");
     let generator = || command("generator", &folder);
     assert_eq!(finish(generator().args(["own", "5", "1"])), (0, "1".into()));
     assert_eq!(
@@ -53,9 +61,9 @@ fn a_checker_blames_whoever_wrote_the_bad_token() {
         (["", "1 9", "9"], 3, "the input ends where a value (usize) is due"),
         (["3", "1 9", "?"], 3, r#"the answer file has "?", which is not a valid i64"#),
     ] {
-        let folder = TempDir::new().unwrap();
+        let folder = folder_for("checker");
         for (name, text) in [("i", input), ("o", output), ("a", answer)] {
-            fs::write(folder.path().join(name), text).unwrap();
+            fs::write(folder.join(name), text).unwrap();
         }
         assert_eq!(
             finish(command("checker", &folder).args(["i", "o", "a"])),
@@ -66,8 +74,8 @@ fn a_checker_blames_whoever_wrote_the_bad_token() {
 
 #[test]
 fn an_interactor_sends_at_once_and_waits_for_no_more_than_a_token() {
-    let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("input"), "7").unwrap();
+    let folder = folder_for("interactor");
+    fs::write(folder.join("input"), "7").unwrap();
     let mut command = command("interactor", &folder);
     command.args(["input", "output"]).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.stderr(Stdio::null()).spawn().unwrap();
@@ -76,18 +84,18 @@ fn an_interactor_sends_at_once_and_waits_for_no_more_than_a_token() {
     let mut still_open = child.stdin.take().unwrap();
     writeln!(still_open, "10").unwrap();
     assert!(child.wait().unwrap().success());
-    assert_eq!(fs::read_to_string(folder.path().join("output")).unwrap(), "3\n");
+    assert_eq!(fs::read_to_string(folder.join("output")).unwrap(), "3\n");
 }
 
 #[test]
 fn a_checker_announces_a_score_and_takes_no_nan_from_the_solution() {
-    let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("a"), "NaN").unwrap();
+    let folder = folder_for("scorer");
+    fs::write(folder.join("a"), "NaN").unwrap();
     for (output, status, words) in [
         ("nan 0.5", 0, "ok Score = 3.5"),
         ("x -NaN", 1, r#"the solution's output has "-NaN", which is not a valid f64"#),
     ] {
-        fs::write(folder.path().join("o"), output).unwrap();
+        fs::write(folder.join("o"), output).unwrap();
         assert_eq!(
             finish(command("scorer", &folder).args(["a", "o", "a"])),
             (status, words.into())
