@@ -17,14 +17,9 @@
 //! ```
 //!
 //! An outcome holds facts and raw bytes: this crate prints nothing, and knows nothing of cargo.
-//! It is optimised while its callers are not, so any loop over an input's or an output's bytes
-//! belongs here, in a function that is not generic.
 #![deny(missing_docs, unsafe_code)]
 
-mod captured;
 pub mod cases;
-pub mod compare;
-pub mod excerpt;
 pub mod locate;
 mod named_files;
 pub mod process;
@@ -37,7 +32,6 @@ mod sys;
 pub mod terminal;
 mod verdict;
 
-pub use captured::{Captured, LOG_CAP_MIB};
 pub use cases::Case;
 pub use named_files::{FileName, NamedFiles};
 pub use process::CommandLine;

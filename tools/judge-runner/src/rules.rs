@@ -1,10 +1,10 @@
 //! How a problem is judged.
 
 use crate::cases::Case;
-use crate::compare::Comparison;
 use crate::named_files::NamedFiles;
 use crate::process::{CommandLine, Limits};
 use crate::score::Goal;
+use judge_bytes::compare::Comparison;
 use std::time::Duration;
 
 /// All that decides a verdict, apart from the solution and the case.

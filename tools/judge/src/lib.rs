@@ -10,7 +10,7 @@
 //! `import` and `scaffold` start problems, and `dependencies` gives them the crates that they name.
 //!
 //! This crate is not optimised, so that it builds quickly: a loop over the bytes of an input or an
-//! output belongs in `judge-runner`.
+//! output belongs in `judge-bytes`.
 #![deny(missing_docs, unsafe_code, clippy::print_stdout, clippy::print_stderr)]
 
 mod commands;

@@ -2,6 +2,7 @@
 
 use super::{Case, answers_folder};
 use anyhow::{Context, Result, bail};
+use judge_bytes::scan::natural_key;
 use judge_files::shell_path;
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -194,24 +195,4 @@ fn resembles_case_file(name: &str) -> bool {
     let mut words_backwards = stem.rsplit(|character: char| !character.is_alphabetic());
     let last_word = words_backwards.find(|word| !word.is_empty());
     last_word.is_some_and(|last| WORDS_FOR_CASES.split(' ').any(|word| word == last))
-}
-
-/// Returns a key under which `2` sorts before `10`: each number gets its length put before it.
-pub fn natural_key(name: &str) -> Vec<u8> {
-    let mut key = Vec::new();
-    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            let leading_zeros = run.iter().take_while(|&&digit| digit == b'0').count();
-            let digits = &run[leading_zeros..];
-            // The `0` keeps numbers in their place among other characters.
-            key.extend([b'0', digits.len() as u8]);
-            key.extend(digits);
-        } else {
-            key.extend(run);
-        }
-    }
-    // The name itself breaks the tie between `1` and `01`.
-    key.push(0);
-    key.extend(name.as_bytes());
-    key
 }

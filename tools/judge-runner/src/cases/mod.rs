@@ -10,12 +10,12 @@ mod search;
 pub use package::{Details, Format};
 pub use search::{Found, find};
 
-use crate::compare::Comparison;
 use anyhow::{Context, Result, ensure};
+use judge_bytes::compare::Comparison;
+use judge_bytes::scan;
 use judge_files::{TextFile, open_text, shell_path};
 use std::fs::File;
-use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -100,15 +100,7 @@ impl Case {
 
     /// Returns a hash of the input that is the same on any machine, and for any line endings.
     pub fn input_hash(&self) -> Result<u64> {
-        // This is 64-bit FNV-1a. The hasher of `std` may change with Rust's version.
-        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
-        for byte in BufReader::new(self.open_input()?).bytes() {
-            let byte = byte?;
-            if byte != b'\r' {
-                hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-            }
-        }
-        Ok(hash)
+        Ok(scan::portable_hash(self.open_input()?)?)
     }
 
     /// Opens the input as a site would send it, which is without a byte-order mark.
@@ -133,14 +125,8 @@ impl Case {
             reader.seek_relative(-first_line.min(2))?;
             let mut line_end = [0; 2];
             if reader.read_exact(&mut line_end).is_ok() && line_end == *b"\r\n" {
-                let bytes = BufReader::new(open_text(path)?).bytes();
-                return TextFile::written_by(|file| {
-                    let mut copy = BufWriter::new(file);
-                    bytes
-                        .filter(|byte| !matches!(byte, Ok(b'\r')))
-                        .try_for_each(|byte| copy.write_all(&[byte?]))?;
-                    copy.flush()
-                });
+                let text = open_text(path)?;
+                return TextFile::written_by(|copy| scan::copy_with_plain_line_ends(text, copy));
             }
         }
         TextFile::new(path)
@@ -174,32 +160,4 @@ pub fn add(
     }
     judge_files::create(&path(number, "in"), input)?;
     Ok(Case::new(format!("{prefix}-{number}"), path(number, "in")))
-}
-
-/// What can be said about a generated input without reading it again.
-#[derive(Clone, Copy)]
-pub struct InputDigest {
-    /// The size in bytes.
-    pub length: u64,
-    /// Equal inputs have equal hashes.
-    pub hash: u64,
-    /// Whether it has nothing but whitespace.
-    pub is_blank: bool,
-}
-
-/// Writes `content` to the file `path`, and describes it.
-pub fn write_input(path: &Path, content: &mut dyn Read) -> io::Result<InputDigest> {
-    let mut file = File::create(path)?;
-    let mut hasher = DefaultHasher::new();
-    let mut length = 0;
-    let mut is_blank = true;
-    let mut buffer = [0; 1 << 14];
-    while let count @ 1.. = content.read(&mut buffer)? {
-        let bytes = &buffer[..count];
-        file.write_all(bytes)?;
-        hasher.write(bytes);
-        length += count as u64;
-        is_blank &= bytes.trim_ascii().is_empty();
-    }
-    Ok(InputDigest { length, hash: hasher.finish(), is_blank })
 }

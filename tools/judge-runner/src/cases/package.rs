@@ -1,6 +1,6 @@
 //! Recognises a problem package, and holds what one says of a single case.
 
-use crate::compare::Comparison;
+use judge_bytes::compare::Comparison;
 use std::path::{Path, PathBuf};
 
 /// A format in which problems are published with their rules.

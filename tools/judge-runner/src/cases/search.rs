@@ -3,9 +3,10 @@
 //! A folder with `NAME.in` files of its own is taken alone, since people park cases in subfolders.
 //! Any other is searched to any depth.
 
-use super::listing::{Listing, natural_key};
+use super::listing::Listing;
 use super::{Case, Format};
 use anyhow::{Result, bail};
+use judge_bytes::scan::natural_key;
 use judge_files::shell_path;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

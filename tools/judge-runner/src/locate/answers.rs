@@ -3,8 +3,8 @@
 use super::probe::{Probe, Ran};
 use super::{Start, read_all, require};
 use crate::cases::Case;
-use crate::compare::Mode;
 use crate::rules::Rules;
+use judge_bytes::compare::Mode;
 
 /// Outputs are lined up by at most this many lines.
 const MOST_COMPARED_LINES: usize = 200;

@@ -9,10 +9,10 @@ use super::limits::Limits;
 use super::party::Party;
 use super::pipes;
 use super::running::{Run, SAMPLE_INTERVAL};
-use super::transcript::{Side, Transcript};
 use super::usage::{self, Activity};
-use crate::captured::Captured;
 use anyhow::{Context, Result};
+use judge_bytes::Captured;
+use judge_bytes::{Side, Transcript};
 use std::io;
 use std::time::Duration;
 

@@ -1,8 +1,8 @@
 //! What can go wrong with a run, and which of several faults is the one to report.
 
 use super::limits::{Cost, Limits, hard_stack_limit_kib};
-use crate::captured::Captured;
 use crate::signals;
+use judge_bytes::Captured;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;

@@ -14,7 +14,6 @@ mod party;
 mod pipes;
 mod running;
 mod single;
-mod transcript;
 mod usage;
 
 pub use command_line::CommandLine;
@@ -24,4 +23,3 @@ pub use group::ProcessGroup;
 pub use limits::{Cost, Limits, OUTPUT_CAP_MIB};
 pub use running::Run;
 pub use single::run;
-pub(crate) use transcript::Side;

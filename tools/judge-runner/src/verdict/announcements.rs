@@ -1,7 +1,8 @@
 //! Reads what a program announces about a case in the lines that it prints.
 
-use crate::captured::Captured;
 use crate::score::Score;
+use judge_bytes::Captured;
+use judge_bytes::scan::after;
 use std::io;
 
 /// How testlib announces `_pc(N)`. Its exit status is N, and so says nothing.
@@ -67,12 +68,6 @@ impl Announcements {
         self.points = after(b"points ", line).and_then(first_number).or(self.points);
         self.is_partially_correct |= after(PARTIAL_SCORE, line).is_some();
     }
-}
-
-/// Returns what follows the first `phrase` in `line`.
-fn after<'a>(phrase: &[u8], line: &'a [u8]) -> Option<&'a [u8]> {
-    let start = line.windows(phrase.len()).position(|bytes| bytes == phrase)?;
-    Some(&line[start + phrase.len()..])
 }
 
 fn first_number(text: &[u8]) -> Option<Score> {

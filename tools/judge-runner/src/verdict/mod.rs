@@ -9,14 +9,14 @@ mod validator;
 pub use outcome::{Cause, Outcome, Remark, Verdict};
 
 use crate::cases::Case;
-use crate::compare::{Comparison, Mode, Relaxation};
-use crate::excerpt::{Mismatch, Surroundings};
 use crate::named_files::RunWithFiles;
 use crate::process::{CommandLine, Cost, Run};
 use crate::rules::{Check, Protocol, Rules};
 use crate::score::{Goal, Score};
 use announcements::Announcements;
 use anyhow::{Context, Result, bail};
+use judge_bytes::compare::{Comparison, Mode, Relaxation};
+use judge_bytes::excerpt::{Mismatch, Surroundings};
 use judge_files::{ScratchFolder, shell_path};
 use referees::RefereeFiles;
 use validator::Validation;

@@ -1,12 +1,12 @@
 //! The facts of one judged case.
 
-use crate::captured::Captured;
-use crate::compare::Relaxation;
-use crate::excerpt::Mismatch;
 use crate::named_files::FileName;
 use crate::process::{Cost, Fault, Run};
 use crate::rules::Referee;
 use crate::score::Score;
+use judge_bytes::Captured;
+use judge_bytes::compare::Relaxation;
+use judge_bytes::excerpt::Mismatch;
 use std::path::PathBuf;
 
 /// What a site would say of a case.

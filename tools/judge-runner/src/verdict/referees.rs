@@ -2,12 +2,12 @@
 
 use super::announcements::{Announcements, tells_of_crash};
 use super::outcome::{Cause, Outcome, Remark};
-use crate::captured::Captured;
 use crate::cases::Case;
-use crate::compare::Comparison;
-use crate::process::{self, CommandLine, Dialogue, Ending, Fault, Limits, Run, Side};
+use crate::process::{self, CommandLine, Dialogue, Ending, Fault, Limits, Run};
 use crate::rules::{Check, Referee, Rules};
 use anyhow::{Context, Result};
+use judge_bytes::compare::Comparison;
+use judge_bytes::{Captured, Side};
 use judge_files::{ScratchFolder, TextFile, open_text, write_temporary_file};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf, absolute};

@@ -6,12 +6,12 @@
 use super::PreviousRuns;
 use super::outcome::{Cause, Outcome, Remark};
 use super::referees::{RefereeFiles, outcome_of_dialogue};
-use crate::captured::Captured;
 use crate::cases::Case;
 use crate::process::{self, CommandLine, Ending, Fault, Limits, Run};
 use crate::rules::{Referee, Rules, Validator};
 use crate::score::Score;
 use anyhow::{Context, Result, ensure};
+use judge_bytes::Captured;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

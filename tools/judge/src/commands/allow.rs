@@ -8,8 +8,8 @@ use crate::report::Report;
 use crate::scaffold;
 use crate::task::{Request, Task};
 use anyhow::{Result, ensure};
+use judge_bytes::compare::Relaxation;
 use judge_project::Workspace;
-use judge_runner::compare::Relaxation;
 use judge_runner::{Cause, Check, judge_in_order, signals};
 
 pub fn execute(choice: &Choice, workspace: &Workspace, report: &mut Report) -> Result<u8> {

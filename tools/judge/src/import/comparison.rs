@@ -1,7 +1,7 @@
 //! Loosens a new problem's comparison, where its samples show that this is safe.
 
 use super::samples::Sample;
-use judge_runner::compare::Relaxation;
+use judge_bytes::compare::Relaxation;
 use std::collections::{HashMap, HashSet};
 
 /// A number with fewer decimals is usually to be printed just so, as money is.

@@ -1,8 +1,8 @@
 //! Adds a page's samples to a folder of cases, and overwrites nothing.
 
 use anyhow::Result;
+use judge_bytes::compare::Comparison;
 use judge_runner::cases::{self, Case, Found};
-use judge_runner::compare::Comparison;
 use serde::{Deserialize, Deserializer};
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,9 @@
 //! Keeps a run's texts under `target/`, for what the screen has no room for and for visualisers.
 
 use anyhow::{Context, Result};
+use judge_bytes::Captured;
 use judge_files::shell_path;
-use judge_runner::{Captured, Cause, Outcome};
+use judge_runner::{Cause, Outcome};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};

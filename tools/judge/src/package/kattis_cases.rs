@@ -3,10 +3,10 @@
 use super::Package;
 use super::yaml::YamlFile;
 use anyhow::Result;
+use judge_bytes::compare::{Comparison, Mode};
 use judge_files::shell_path;
 use judge_runner::Case;
 use judge_runner::cases::Details;
-use judge_runner::compare::{Comparison, Mode};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,7 @@
 //! Chooses the lines of a text that are shown.
 
 use crate::text::{clip, visible_lines};
-use judge_runner::Captured;
+use judge_bytes::Captured;
 use std::io::{self, Read};
 
 const NARROW: usize = 74;

@@ -5,9 +5,10 @@ use super::{mismatch, words};
 use crate::judging::Kept;
 use crate::text::{visible, visible_lines};
 use anyhow::Result;
+use judge_bytes::Captured;
 use judge_files::shell_path;
 use judge_runner::process::Fault;
-use judge_runner::{Captured, Case, Cause, Outcome, Remark, Verdict};
+use judge_runner::{Case, Cause, Outcome, Remark, Verdict};
 use std::path::{Path, PathBuf};
 
 const OUTPUT_LINES: usize = 5;

@@ -1,7 +1,7 @@
 //! Shows the first difference of a wrong answer, with the expected output beside the actual one.
 
 use crate::text::{clip, visible};
-use judge_runner::excerpt::{Mismatch, Surroundings};
+use judge_bytes::excerpt::{Mismatch, Surroundings};
 
 const COLUMN_WIDTH: usize = 32;
 /// How many lines are shown before the line that differs, and after it.

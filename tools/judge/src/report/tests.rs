@@ -1,10 +1,11 @@
 use super::*;
 use crate::judging::{Event, Judged, Kept, Purpose, Tally};
 use crate::task::{Request, Task};
-use judge_runner::compare::{Position, Relaxation};
-use judge_runner::excerpt::{Mismatch, Surroundings};
+use judge_bytes::Captured;
+use judge_bytes::compare::{Position, Relaxation};
+use judge_bytes::excerpt::{Mismatch, Surroundings};
 use judge_runner::process::{Cost, Ending, Fault};
-use judge_runner::{Captured, Cause, CommandLine, Outcome};
+use judge_runner::{Cause, CommandLine, Outcome};
 use std::fs::{self, File};
 
 fn printed(text: &str) -> Captured {

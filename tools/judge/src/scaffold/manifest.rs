@@ -2,9 +2,9 @@
 
 use crate::settings::Settings;
 use anyhow::{Context, Result};
+use judge_bytes::compare::{Mode, Relaxation};
 use judge_files::{lock_folder, read_text};
 use judge_project::Problem;
-use judge_runner::compare::{Mode, Relaxation};
 use std::fs;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 

@@ -4,7 +4,7 @@ use super::keys::Settings;
 use super::values::{Mebibytes, Runs, Tolerance};
 use crate::package::Package;
 use anyhow::{Result, bail};
-use judge_runner::compare::{Comparison, Mode};
+use judge_bytes::compare::{Comparison, Mode};
 use judge_runner::process::Limits;
 use judge_runner::{Check, Goal, NamedFiles, Protocol, Rules, TwoRuns};
 use std::time::Duration;

@@ -1,6 +1,6 @@
 use super::*;
 use clap::{Args, Command, FromArgMatches};
-use judge_runner::compare::Mode;
+use judge_bytes::compare::Mode;
 use judge_runner::{Check, Rules};
 
 fn flags(line: &str) -> Result<Flags, clap::Error> {

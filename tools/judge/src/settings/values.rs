@@ -1,8 +1,8 @@
 //! The types of settings. Each accepts the same values from a flag as from a manifest.
 
 use clap::ValueEnum;
+use judge_bytes::compare::Mode;
 use judge_runner::Goal;
-use judge_runner::compare::Mode;
 use serde::{Deserialize, Deserializer, de};
 use std::fmt::Display;
 use std::str::FromStr;

@@ -3,8 +3,8 @@
 use super::events::Obstacle;
 use anyhow::{Context, Result};
 use fastrand::Rng;
+use judge_bytes::scan::{self, InputDigest};
 use judge_files::{ScratchFolder, cannot_write_temporary_file, write_temporary_file};
-use judge_runner::cases::{self, InputDigest};
 use judge_runner::process::{self, Limits};
 use judge_runner::{Case, CommandLine, Rules};
 use jury::tape::{LENGTHS_VARIABLE, RECORD_VARIABLE, REPLAY_VARIABLE, Size, Tape};
@@ -162,7 +162,7 @@ impl Generator {
                 (self.command(&arguments), is_largest && fault.is_over_limit());
             return Err(Obstacle::Generator { command, run: Box::new(run), is_too_large }.into());
         }
-        let digest = cases::write_input(&files.input, &mut run.stdout)
+        let digest = scan::write_input(&files.input, &mut run.stdout)
             .with_context(cannot_write_temporary_file)?;
         Ok(Input { case: Case::new(name, files.input.clone()), arguments, digest, files })
     }

@@ -3,8 +3,8 @@
 use super::generator::Input;
 use crate::task::Task;
 use anyhow::{Context, Result};
+use judge_bytes::compare::Comparison;
 use judge_files::{open_text, shell_path};
-use judge_runner::compare::Comparison;
 use judge_runner::{Case, CommandLine, cases};
 use std::path::{Path, PathBuf};
 use std::{fs, io};

@@ -5,7 +5,7 @@ use super::generator::{GeneratorArguments, Input, random_size};
 use super::trial::{Failure, Trial};
 use super::{Event, StressTest};
 use anyhow::Result;
-use judge_runner::compare::Comparison;
+use judge_bytes::compare::Comparison;
 use judge_runner::{Verdict, signals};
 use judge_shrinker::Subject;
 use jury::tape::{Size, Tape};

@@ -32,7 +32,7 @@ impl Relaxation {
     }
 
     /// The outputs must differ under `current`. Returns `None` if no setting would help.
-    pub(crate) fn find(
+    pub fn find(
         current: Comparison,
         expected: &mut (impl Read + Seek),
         actual: &mut (impl Read + Seek),

@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 use tempfile::{SpooledData, SpooledTempFile};
 
 /// Of a longer stderr or dialogue, the middle is left out.
-pub const LOG_CAP_MIB: u64 = 16;
+const LOG_CAP_MIB: u64 = 16;
 const LOG_END_BYTES: usize = 1 << 15;
 const GAP_MARK: &[u8] = b"\n[the middle is left out]\n";
 const LONGEST_LINE: u64 = 1 << 12;
@@ -89,7 +89,7 @@ impl Captured {
     }
 
     /// Calls `visit` with each line. A very long one comes in pieces.
-    pub(crate) fn for_each_line(&self, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
+    pub fn for_each_line(&self, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
         let mut reader = BufReader::new(self.reader());
         let mut line = Vec::new();
         while reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
@@ -121,17 +121,18 @@ impl Read for FileReader<'_> {
     }
 }
 
-/// Collects a stream that has no limit: its first [`LOG_CAP_MIB`], and its end.
+/// Collects a stream that has no limit: its first 16 MiB, and its end.
 ///
 /// It never fails, since a log must not change a verdict. A full disk only widens the gap.
 #[derive(Default)]
-pub(crate) struct Log {
+pub struct Log {
     start: Option<File>,
     has_gap: bool,
     end: Vec<u8>,
 }
 
 impl Log {
+    /// Adds the next bytes of the stream.
     pub fn push(&mut self, bytes: &[u8]) {
         self.end.extend_from_slice(bytes);
         if self.end.len() > 2 * LOG_END_BYTES {
@@ -146,6 +147,7 @@ impl Log {
         self.has_gap
     }
 
+    /// Returns what has been kept.
     pub fn finish(self) -> Captured {
         let mark = if self.has_gap { GAP_MARK } else { &[] };
         let rest = [mark, &self.end].concat();

@@ -10,7 +10,9 @@ const LINES_OF_A_FLOOD: usize = 64;
 /// One of the two programs in a dialogue.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
+    /// The program that is judged.
     Solution,
+    /// The program that it talks to.
     Interactor,
 }
 

@@ -17,7 +17,8 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    pub(crate) fn read(file: &mut (impl Read + Seek), position: Position) -> io::Result<Self> {
+    /// Reads the bytes around `position` in `file`.
+    pub fn read(file: &mut (impl Read + Seek), position: Position) -> io::Result<Self> {
         let start = position.offset.saturating_sub(EXCERPT_BYTES as u64);
         let distance = position.offset - start;
         let mut before = read_at(file, start, distance + EXCERPT_BYTES as u64)?;
