@@ -85,6 +85,11 @@ impl Inputs {
         !self.0.contains_key(&Input::Unknown) && !self.has_changed()
     }
 
+    /// Returns whether each of the `others` is among these, in whatever state.
+    pub fn include(&self, others: &Self) -> bool {
+        others.0.keys().all(|input| self.0.contains_key(input))
+    }
+
     /// Returns the files among them.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.0

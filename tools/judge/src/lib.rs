@@ -29,6 +29,7 @@ mod stress;
 mod submission;
 mod task;
 mod text;
+mod values;
 mod watch;
 
 pub use commands::Cli;

@@ -40,23 +40,19 @@ impl<'r> Remover<'r> {
     }
 
     pub(super) fn fits(&self, file: &Source) -> bool {
-        file.submitted_size() <= self.max_bytes
+        file.excess_over(self.max_bytes) == 0
     }
 
     /// Whether the budget allows for compiling `file` once more.
     pub(super) fn can_afford(&self, file: &Source) -> bool {
-        self.excess_of(file) <= self.budget.get()
+        file.excess_over(self.max_bytes) <= self.budget.get()
     }
 
     /// Takes one compilation of `file` from the budget. Fails if too little is left.
     pub(super) fn spend_on(&self, file: &Source) -> Result<()> {
         ensure!(self.can_afford(file), "finding all of it would take too long");
-        self.budget.set(self.budget.get() - self.excess_of(file));
+        self.budget.set(self.budget.get() - file.excess_over(self.max_bytes));
         Ok(())
-    }
-
-    fn excess_of(&self, file: &Source) -> usize {
-        file.submitted_size().saturating_sub(self.max_bytes)
     }
 
     /// The text of `tokens` without as many `candidates` as possible. The result reaches `goal`

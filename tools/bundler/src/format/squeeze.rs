@@ -12,7 +12,7 @@ const LINE_WIDTH: usize = 100;
 
 /// Returns `file`, squeezed if it is over the site's limit. Refuses one that is still over it.
 pub fn fit(graph: &CrateGraph, nesting: &Nesting, file: Source) -> Result<Source> {
-    let fits = |file: &Source| file.submitted_size() <= graph.settings.max_bytes();
+    let fits = |file: &Source| file.excess_over(graph.settings.max_bytes()) == 0;
     let file = if fits(&file) { file } else { squeeze(nesting, &file)? };
     if !fits(&file) {
         bail!(remedies::too_large(graph, nesting, &file)?);

@@ -108,6 +108,11 @@ impl Source {
         self.text.len() + self.text.bytes().filter(|&byte| byte == b'\n').count()
     }
 
+    /// The bytes by which it is over a site's limit, which are 0 if it fits.
+    pub fn excess_over(&self, max_bytes: usize) -> usize {
+        self.submitted_size().saturating_sub(max_bytes)
+    }
+
     /// A copy of these bytes, with their locations.
     pub fn slice(&self, bytes: Range<usize>) -> Self {
         let mut slice = Self::default();

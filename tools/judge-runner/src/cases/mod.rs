@@ -30,6 +30,28 @@ pub struct Case {
     pub details: Option<Box<Details>>,
 }
 
+/// Who has saved a case. Each names its cases `PREFIX-N`.
+#[derive(Clone, Copy)]
+pub enum Source {
+    /// It is a sample from the problem's page.
+    Page,
+    /// It was added with `judge case`.
+    User,
+    /// It is a failing input that `judge stress` has found.
+    StressTest,
+}
+
+impl Source {
+    /// Returns the start of its cases' names, such as `own-`.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Page => "sample-",
+            Self::User => "own-",
+            Self::StressTest => "stress-",
+        }
+    }
+}
+
 impl Case {
     /// Returns a case that is in no package.
     pub fn new(name: String, input: PathBuf) -> Self {
@@ -40,6 +62,12 @@ impl Case {
     pub fn part(&self, input: PathBuf) -> Self {
         let details = Details { answer: None, may_be_for_windows: false, ..self.details().clone() };
         Self { name: self.name.clone(), input, details: Some(Box::new(details)) }
+    }
+
+    /// Returns whether it is named as `source` names its cases, in whichever subfolder it is.
+    pub fn is_from(&self, source: Source) -> bool {
+        let name = self.name.rsplit('/').next().unwrap_or_default();
+        name.strip_prefix(source.prefix()).is_some_and(|number| number.parse::<u32>().is_ok())
     }
 
     pub(crate) fn details(&self) -> &Details {
@@ -144,11 +172,12 @@ fn answers_folder(inputs: &Path) -> Option<PathBuf> {
 /// Saves a case as `PREFIX-N`, with the lowest N that no file has.
 pub fn add(
     folder: &Path,
-    prefix: &str,
+    source: Source,
     input: &mut dyn Read,
     answer: Option<&mut dyn Read>,
 ) -> Result<Case> {
-    let path = |number: u64, extension: &str| folder.join(format!("{prefix}-{number}.{extension}"));
+    let prefix = source.prefix();
+    let path = |number: u64, extension: &str| folder.join(format!("{prefix}{number}.{extension}"));
     let is_taken = |number| {
         let paths = ["in", "out", "ans"].map(|extension| path(number, extension));
         paths.iter().any(|path| path.symlink_metadata().is_ok())
@@ -159,5 +188,5 @@ pub fn add(
         judge_files::create(&path(number, "out"), answer)?;
     }
     judge_files::create(&path(number, "in"), input)?;
-    Ok(Case::new(format!("{prefix}-{number}"), path(number, "in")))
+    Ok(Case::new(format!("{prefix}{number}"), path(number, "in")))
 }

@@ -1,6 +1,7 @@
 //! `judge bundle`, `copy` and `print`.
 
 use super::choice::{Choice, second_from_environment};
+use super::steps::{on_submitting, prepare_submission};
 use crate::exit_status::{FAILURE, SUCCESS};
 use crate::prepare;
 use crate::problems::{self, Templates};
@@ -47,9 +48,10 @@ impl Arguments {
         let request = Request::default();
         let mut status = SUCCESS;
         for solution in solutions {
-            let mut task = Task::of(solution.clone(), &request)?;
-            let submission =
-                submission::make(&mut task, &self.flags, &mut |event| report.submitting(event))?;
+            let (task, programs) = prepare_submission(&solution, &request, report)?;
+            let submission = submission::verify(&task, programs, &self.flags, &mut |event| {
+                on_submitting(&task, event, report)
+            })?;
             report.submission(&task, &submission)?;
             status = status.max(conclude(&task, &solution, &submission, report));
         }
@@ -59,20 +61,25 @@ impl Arguments {
     pub fn copy(self, workspace: &Workspace, force: bool, report: &mut Report) -> Result<u8> {
         let solution = self.solution_to_submit(workspace, report)?;
         let request = Request::default();
-        let mut task = Task::of(solution.clone(), &request)?;
+        let task = Task::of(solution.clone(), &request)?;
         let mut is_copied = false;
-        let submission = match submission::reuse(&task, &self.flags) {
-            Some(submission) => submission,
-            None => submission::make(&mut task, &self.flags, &mut |event| match event {
-                // Failing cases may take their whole time limits, so a forced copy does not wait.
-                Event::Compiled(task, text, findings) if force => {
-                    fill_clipboard(text)?;
-                    is_copied = true;
-                    report.copied(true)?;
-                    self.advise(task, &solution, findings, report)
-                }
-                event => report.submitting(event),
-            })?,
+        let (task, submission) = match submission::reuse(&task, &self.flags) {
+            Some(submission) => (task, submission),
+            None => {
+                let (task, programs) = prepare_submission(&solution, &request, report)?;
+                let submission =
+                    submission::verify(&task, programs, &self.flags, &mut |event| match event {
+                        // Failing cases may take their whole time limits, so a forced copy does not wait.
+                        Event::Compiled(text, findings) if force => {
+                            fill_clipboard(text)?;
+                            is_copied = true;
+                            report.copied(true)?;
+                            self.advise(&task, &solution, findings, report)
+                        }
+                        event => on_submitting(&task, event, report),
+                    })?;
+                (task, submission)
+            }
         };
         report.submission(&task, &submission)?;
         match &submission.file {
@@ -108,16 +115,18 @@ impl Arguments {
 
     pub fn print(self, workspace: &Workspace, report: &mut Report) -> Result<u8> {
         let solution = self.choice().solution(workspace, Templates::Count, report)?;
-        let tell = &mut |event: Event| report.submitting(event);
         // If it does not compile, the bundler says why.
         _ = prepare::solution_alone(&solution, Profile::Release, &mut |event| {
-            _ = tell(Event::Preparing(event))
+            report.preparing_quietly(event)
         })?;
         let output = submission::run_bundler(
             &solution,
             &self.flags,
             &submission::scratch_folder(workspace)?,
-            tell,
+            &mut |event| {
+                report.bundling(event);
+                Ok(())
+            },
         )?;
         report.file_warnings(&output.findings);
         match output.file.map(|text| report.bytes(&text)) {

@@ -6,20 +6,18 @@ use crate::judging::{Kept, last_located, locate};
 use crate::prepare::prepare;
 use crate::problems::Templates;
 use crate::report::Report;
-use crate::task::{Request, Task};
+use crate::task::{Aim, Request, Task};
 use anyhow::{Context, Result, ensure};
-use judge_bytes::compare::Comparison;
 use judge_files::shell_path;
 use judge_project::{Solution, Workspace};
-use judge_runner::{Case, Cause, Check, Outcome, cases, judge_case, signals, terminal};
+use judge_runner::cases::{self, Source};
+use judge_runner::{Case, Cause, Outcome, judge_case, signals, terminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const LARGEST_INPUT_MIB: u64 = 256;
 /// The user has asked for the search, so it may take longer than under a verdict.
 const TIME_TO_LOCATE: Duration = Duration::from_secs(20);
-/// The answer that is taken from a second solution is usually that of a slow, sure one.
-const TIME_FOR_SECOND: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The arguments of `case` and `accept`.
 #[derive(clap::Args)]
@@ -44,14 +42,14 @@ impl Arguments {
         let folder = &task.found.folder_for_new_cases;
         // The input is saved before the build, so that a compile error does not lose it.
         let added = match from {
-            None => cases::add(folder, "own", &mut &read_input(report)?[..], None)?,
+            None => cases::add(folder, Source::User, &mut &read_input(report)?[..], None)?,
             Some(name) => {
                 let test = last_located(&task, &name)
                     .map_or_else(|| find_test(&solution, name, self.debug, report), Ok)?;
                 let mut answer = test.answer().map(|answer| test.open(&answer)).transpose()?;
                 cases::add(
                     folder,
-                    "own",
+                    Source::User,
                     &mut test.open_input()?,
                     answer.as_mut().map(|file| file as _),
                 )?
@@ -59,7 +57,7 @@ impl Arguments {
         };
         let path = added.input;
         report.saved(&path, None)?;
-        let task = task.resolved_again()?;
+        let task = Task::of(solution.clone(), &request)?;
         task.plan()?;
         let case = task
             .found
@@ -82,23 +80,16 @@ impl Arguments {
     }
 
     pub fn accept(self, workspace: &Workspace, name: &str, report: &mut Report) -> Result<u8> {
-        let request = Request { case: Some(name.into()), debug: self.debug, ..Request::default() };
-        let mut task =
+        let request = Request {
+            aim: Aim::TakeAnswer,
+            case: Some(name.into()),
+            debug: self.debug,
+            ..Request::default()
+        };
+        let task =
             Task::of(self.choice.solution(workspace, Templates::PassOver, report)?, &request)?;
-        ensure!(
-            !task.plan()?.rules.is_interactive(),
-            "an interactive problem has no expected output"
-        );
+        task.plan()?;
         ensure!(task.is_one_case, "`{name}` is a folder; name one of its cases");
-        let is_second = task.own_solution().is_some_and(|solution| solution.second.is_some());
-        if let Ok(plan) = &mut task.plan {
-            if is_second {
-                plan.rules.limits = plan.rules.limits.for_helper(TIME_FOR_SECOND, TIME_FOR_SECOND);
-            }
-            // The new output is compared only with the old one, to see whether it differs.
-            plan.rules.check = Check::Comparison(Comparison::EXACT);
-            plan.rules.goal = None;
-        }
         let case = &task.found.cases[0];
         let (outcome, kept) = run(&task, case, report)?;
         let answer = case.answer().unwrap_or_else(|| case.place_for_answer());

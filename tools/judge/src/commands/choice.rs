@@ -1,9 +1,10 @@
-//! The arguments that choose one problem, or one of its solutions.
+//! Turns the names on a command line into problems and solutions.
 
-use crate::problems::{self, SOLUTION_VARIABLE, Templates};
+use crate::problems::{self, SOLUTION_VARIABLE, Selection, Templates};
 use crate::report::Report;
-use anyhow::{Result, bail};
-use judge_project::{Problem, Solution, Workspace};
+use crate::task::Request;
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use judge_project::{NO_PROBLEMS, Problem, Solution, Workspace};
 
 /// Which solution a command is about.
 #[derive(clap::Args)]
@@ -30,6 +31,48 @@ impl Choice {
         let templates = if second.is_some() { Templates::PassOver } else { templates };
         problem(workspace, self.problem.as_deref(), templates, report)?.solution(second.as_deref())
     }
+}
+
+/// The solutions that `judge test` is about.
+pub struct Chosen<'a> {
+    /// `None` stands for the request's command, where that is judged with no problem.
+    pub solutions: Vec<Option<Solution<'a>>>,
+    /// How many problems were left out for their `skip` key.
+    pub skipped: usize,
+}
+
+/// `names` are the problems that the user has named, and `second` is the value of `--solution`.
+pub fn to_test<'a>(
+    workspace: Result<&'a Workspace, &Error>,
+    names: &[String],
+    second: Option<String>,
+    request: &Request,
+    report: &mut Report,
+) -> Result<Chosen<'a>> {
+    let (has_command, has_folder) = (request.command.is_some(), request.directory.is_some());
+    if names.is_empty() && has_command && has_folder {
+        return Ok(Chosen { solutions: vec![None], skipped: 0 });
+    }
+    let workspace = workspace.map_err(|error| anyhow!("{error:#}"))?;
+    let mut choice = Choice { problem: names.first().cloned(), solution: second };
+    if choice.solution.is_none() && !has_command && names.len() <= 1 {
+        choice.solution = second_from_environment(workspace, choice.problem.as_deref(), report);
+    }
+    if choice.solution.is_some() || request.case.is_some() {
+        ensure!(names.len() <= 1, "--bin and --case are for one problem");
+        let solution = choice.solution(workspace, Templates::PassOver, report)?;
+        return Ok(Chosen { solutions: vec![Some(solution)], skipped: 0 });
+    }
+    ensure!(
+        !names.is_empty() || !has_command && !has_folder,
+        "give both -c and -d, or name a problem"
+    );
+    let Selection { problems, skipped } = problems::select(workspace, names)?;
+    ensure!(problems.len() + skipped > 0, NO_PROBLEMS);
+    Ok(Chosen {
+        solutions: problems.iter().map(|problem| Some(problem.main_solution())).collect(),
+        skipped,
+    })
 }
 
 /// Shells export `BIN` for other ends too, so it counts only if it names a second solution.

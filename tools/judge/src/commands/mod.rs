@@ -7,6 +7,7 @@ mod choice;
 mod create;
 mod round;
 mod run;
+mod steps;
 mod stress;
 mod test;
 

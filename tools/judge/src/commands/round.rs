@@ -1,7 +1,8 @@
 //! `judge test-and-bundle`, which `judge watch` runs at a save.
 
 use super::choice::Choice;
-use crate::judging::{self, Purpose};
+use super::steps;
+use crate::judging::Purpose;
 use crate::prepare::prepare;
 use crate::problems::Templates;
 use crate::report::{Report, state_of_round};
@@ -31,21 +32,17 @@ impl Arguments {
         let request = Request { debug: self.debug, ..Request::default() };
         let task = Task::of(solution.clone(), &request)?;
         let programs = prepare(&task, &mut |event| report.preparing(event))?;
-        let tally = judging::judge(&task, &programs, Purpose::Save, &mut |event| {
-            report.judging(&task, Purpose::Save, event)
-        })?;
+        let tally = steps::judge(&task, &programs, Purpose::Save, report)?;
         report.totals(std::slice::from_ref(&tally), 0)?;
         let mut submission = None;
         if tally.verdict() == Verdict::Accepted {
-            let tell = &mut |event: submission::Event| report.submitting(event);
-            let made = submission.insert(match self.debug {
-                true => submission::make(
-                    &mut Task::of(solution.clone(), &Request::default())?,
-                    &[],
-                    tell,
-                )?,
-                false => submission::verify(&task, programs, &[], tell)?,
-            });
+            let without_checks = Request::default();
+            let (task, programs) = match self.debug {
+                true => steps::prepare_submission(&solution, &without_checks, report)?,
+                false => (task, programs),
+            };
+            let tell = &mut |event: submission::Event| steps::on_submitting(&task, event, report);
+            let made = submission.insert(submission::verify(&task, programs, &[], tell)?);
             report.submission(&task, made)?;
             // A missing clippy is told by `make copy`, and not at each save.
             made.findings.lacks_clippy = false;

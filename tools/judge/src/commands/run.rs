@@ -4,8 +4,7 @@ use super::choice::Choice;
 use crate::prepare;
 use crate::problems::Templates;
 use crate::report::Report;
-use crate::settings::Settings;
-use crate::task::{Request, Task};
+use crate::task::{Aim, Request, Task};
 use anyhow::{Context, Result};
 use judge_project::{Profile, Workspace};
 use judge_runner::{CommandLine, NamedFiles, signals, terminal};
@@ -31,9 +30,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self, workspace: &Workspace, report: &mut Report) -> Result<u8> {
         let solution = self.choice.solution(workspace, Templates::Count, report)?;
-        let settings = Settings::of(&solution.problem)?;
-        // A package among the cases may set the stack's size, or name files.
-        let package = Task::of(solution.clone(), &Request::default())?.package;
+        let request = Request { aim: Aim::Run, ..Request::default() };
+        let task = Task::of(solution.clone(), &request)?;
+        let rules = &task.plan()?.rules;
         let built = prepare::solution_alone(
             &solution,
             Profile::for_debug_flag(self.debug),
@@ -42,9 +41,9 @@ impl Arguments {
         let solution = built
             .map_err(|failure| failure.into_error(&solution.label()))?
             .with_arguments(self.arguments);
-        settings.limits(&package).apply_stack_size()?;
-        if settings.files(&package).are_used() {
-            return run_with_files(&solution, &settings.files(&package), report);
+        rules.limits.apply_stack_size()?;
+        if rules.protocol.files().are_used() {
+            return run_with_files(&solution, &rules.protocol.files(), report);
         }
         Err(solution.command().exec()).context("cannot run the solution")
     }

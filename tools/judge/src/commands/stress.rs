@@ -1,14 +1,14 @@
 //! `judge stress`.
 
 use super::choice::Choice;
-use crate::exit_status::ERROR;
-use crate::prepare::prepare;
+use crate::exit_status::{ERROR, SUCCESS};
+use crate::prepare::{prepare, with_overflow_checks};
 use crate::problems::Templates;
 use crate::report::Report;
 use crate::scaffold::create_example;
 use crate::settings::{Flags, Settings};
-use crate::stress::{self, SearchOptions};
-use crate::task::{BRUTE, GENERATOR, Request, Task};
+use crate::stress::{self, Recheck, SearchOptions};
+use crate::task::{Aim, BRUTE, GENERATOR, Request, Task};
 use anyhow::{Context, Result};
 use judge_project::{Problem, Workspace};
 use judge_runner::CommandLine;
@@ -58,8 +58,7 @@ impl Arguments {
             .map(|workspace| self.choice.solution(workspace, Templates::Count, report))
             .transpose()?;
         let Self { command, directory, debug, flags, options, .. } = self;
-        let request =
-            Request { command, directory, case: None, debug, is_stress_test: true, flags };
+        let request = Request { command, directory, case: None, debug, aim: Aim::Stress, flags };
         let task = Task::resolve(workspace.as_ref(), solution, &request)?;
         // A problem that cannot be judged is refused before any file is created for it.
         let plan = task.plan()?;
@@ -73,7 +72,16 @@ impl Arguments {
             return Ok(ERROR);
         }
         let programs = prepare(&task, &mut |event| report.preparing(event))?;
-        stress::run(&task, programs, options, &mut |event| report.stress(&task, event))
+        let (status, recheck) =
+            stress::run(&task, programs, options, &mut |event| report.stress(&task, event))?;
+        if let Some(recheck) = recheck {
+            let result = look_for_overflow(&task, recheck, report);
+            // An error must not cost a failure that has been found already.
+            if status == SUCCESS {
+                result?;
+            }
+        }
+        Ok(status)
     }
 
     /// Returns whether the flags leave anything for a problem to supply.
@@ -87,5 +95,13 @@ impl Arguments {
             // Where there are problems, a brute force that is not named is the problem's own.
             None => workspace.is_some_and(|workspace| !Problem::all(workspace).is_empty()),
         })
+    }
+}
+
+/// The build with overflow checks is made only now, so that a failure is shown first.
+fn look_for_overflow(task: &Task, recheck: Recheck, report: &mut Report) -> Result<()> {
+    match with_overflow_checks(task, &mut |event| report.preparing_quietly(event))? {
+        Some(checked) => recheck.run(task, &checked, &mut |event| report.stress(task, event)),
+        None => Ok(()),
     }
 }

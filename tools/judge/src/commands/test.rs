@@ -1,17 +1,16 @@
 //! `judge test`.
 
-use super::choice::{Choice, second_from_environment};
+use super::choice::{self, Chosen};
+use super::steps;
 use crate::exit_status::SUCCESS;
-use crate::judging::{self, Purpose, Tally};
+use crate::judging::{Purpose, Tally};
 use crate::prepare;
-use crate::problems::{self, Selection, Templates};
 use crate::report::Report;
-use crate::scaffold::is_solution_untouched;
 use crate::settings::Flags;
-use crate::task::{Request, Task};
-use anyhow::{Result, ensure};
-use judge_project::{NO_PROBLEMS, Workspace};
-use judge_runner::{CommandLine, Verdict};
+use crate::task::{Aim, Request, Task};
+use anyhow::Result;
+use judge_project::Workspace;
+use judge_runner::CommandLine;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -55,64 +54,34 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self, workspace: Result<Workspace>, report: &mut Report) -> Result<u8> {
-        let Self { problems: names, command, solution, directory, case, debug, json, flags } = self;
+        let Self { problems, command, solution, directory, case, debug, json, flags } = self;
         report.is_json = json;
-        let solution = solution.or_else(|| {
-            let workspace =
-                workspace.as_ref().ok().filter(|_| command.is_none() && names.len() <= 1)?;
-            second_from_environment(workspace, names.first().map(String::as_str), report)
-        });
-        let is_narrowed = solution.is_some() || case.is_some();
-        let request = &Request { command, directory, case, debug, is_stress_test: false, flags };
-        match (&names[..], &request.command, &request.directory) {
-            ([], Some(_), Some(_)) => {
-                return judge_all(
-                    &[Task::resolve(workspace.as_ref().ok(), None, request)?],
-                    0,
-                    report,
-                );
-            }
-            ([], Some(_), _) | ([], _, Some(_)) => {
-                ensure!(is_narrowed, "give both -c and -d, or name a problem")
-            }
-            _ => {}
-        }
-        let workspace = &workspace?;
-        if is_narrowed {
-            ensure!(names.len() <= 1, "--bin and --case are for one problem");
-            let choice = Choice { problem: names.first().cloned(), solution };
-            let solution = choice.solution(workspace, Templates::PassOver, report)?;
-            return judge_all(&[Task::of(solution, request)?], 0, report);
-        }
-        let Selection { problems, skipped } = problems::select(workspace, &names)?;
-        ensure!(problems.len() + skipped > 0, NO_PROBLEMS);
-        let tasks = problems.iter().map(|problem| Task::of(problem.main_solution(), request));
-        judge_all(&tasks.collect::<Result<Vec<_>>>()?, skipped, report)
-    }
-}
+        let request = Request { aim: Aim::Judge, command, directory, case, debug, flags };
 
-fn judge_all(tasks: &[Task], skipped: usize, report: &mut Report) -> Result<u8> {
-    let purpose = if tasks.len() == 1 { Purpose::Test } else { Purpose::Overview };
-    let build = prepare::build(tasks, &mut |event| report.preparing(event))?;
-    let mut tallies = Vec::new();
-    for task in tasks {
-        let programs = prepare::programs(task, &build, &mut |event| report.preparing(event))?;
-        tallies.push(judging::judge(task, &programs, purpose, &mut |event| {
-            report.judging(task, purpose, event)
-        })?);
-    }
-    report.totals(&tallies, skipped)?;
-    if purpose == Purpose::Overview {
-        let (mut templates, mut failed) = (Vec::new(), Vec::new());
-        for (task, tally) in tasks.iter().zip(&tallies) {
-            if task.own_solution().is_some_and(|solution| is_solution_untouched(&solution.problem))
-            {
-                templates.push(task.name.as_str());
-            } else if tally.verdict() != Verdict::Accepted {
-                failed.push((task.name.as_str(), tally.verdict()));
-            }
+        // Resolve.
+        let workspace = workspace.as_ref();
+        let Chosen { solutions, skipped } =
+            choice::to_test(workspace, &problems, solution, &request, report)?;
+        let tasks =
+            solutions.into_iter().map(|solution| Task::resolve(workspace.ok(), solution, &request));
+        let tasks = tasks.collect::<Result<Vec<_>>>()?;
+
+        // Prepare. One call of cargo builds all the solutions.
+        let build = prepare::build(&tasks, &mut |event| report.preparing(event))?;
+
+        // Run, and render each verdict as it comes.
+        let purpose = if tasks.len() == 1 { Purpose::Test } else { Purpose::Overview };
+        let mut tallies = Vec::new();
+        for task in &tasks {
+            let programs = prepare::programs(task, &build, &mut |event| report.preparing(event))?;
+            tallies.push(steps::judge(task, &programs, purpose, report)?);
         }
-        report.work_left(&templates, &failed)?;
+
+        // Render the totals.
+        report.totals(&tallies, skipped)?;
+        if purpose == Purpose::Overview {
+            report.work_left(&tasks, &tallies)?;
+        }
+        Ok(tallies.iter().map(Tally::exit_status).max().unwrap_or(SUCCESS))
     }
-    Ok(tallies.iter().map(Tally::exit_status).max().unwrap_or(SUCCESS))
 }

@@ -1,11 +1,13 @@
 //! Takes the limits that a page has corrected, unless the user has set those keys since the import.
+//!
+//! An imported limit has a comment that repeats its value. While the two agree, the value is the page's.
 
 use crate::scaffold::{self, Key};
 use anyhow::Result;
-use judge_files::{digest, has_digest_of};
 use judge_project::Problem;
-use std::path::PathBuf;
-use toml_edit::Value;
+use toml_edit::{Item, Value};
+
+const COMMENT_START: &str = " # imported as ";
 
 /// The page's limits that differ from the problem's.
 #[derive(Default)]
@@ -14,46 +16,36 @@ pub struct Corrections {
     pub passed_over: Vec<Key>,
 }
 
-/// Notes the value that an import has left in each key.
-pub fn note(problem: &Problem, keys: &[&str]) -> Result<()> {
-    keys.iter().try_for_each(|key| {
-        judge_files::replace(&record(problem, key), digest(stored(problem, key)))
-    })
+/// Gives a page's limit its comment.
+pub fn marked(limit: Value) -> Value {
+    let comment = format!("{COMMENT_START}{limit}");
+    limit.decorated(" ", comment)
 }
 
 pub fn correct(problem: &Problem, on_page: Vec<Key>) -> Result<Corrections> {
     let mut corrections = Corrections::default();
-    if problem.manifest().is_err() {
-        return Ok(corrections);
-    }
-    for (key, value) in on_page {
-        let own = stored(problem, key);
-        if own == number(&value) {
-            note(problem, &[key])?;
-        } else if own.is_none() && !record(problem, key).exists()
-            || has_digest_of(&record(problem, key), own)
-        {
-            corrections.taken.push((key, value));
-        } else {
-            corrections.passed_over.push((key, value));
+    let Ok(manifest) = problem.manifest() else { return Ok(corrections) };
+    let document = manifest.to_editable();
+    for (key, limit) in on_page {
+        match document["package"]["metadata"]["judge"].get(key).and_then(Item::as_value) {
+            Some(own) if number(own) == number(&limit) => {}
+            Some(own) if number(own) != as_imported(own) => {
+                corrections.passed_over.push((key, limit))
+            }
+            _ => corrections.taken.push((key, limit)),
         }
     }
     if !corrections.taken.is_empty() {
         scaffold::set_keys(problem, &corrections.taken)?;
-        note(problem, &Vec::from_iter(corrections.taken.iter().map(|&(key, _)| key)))?;
     }
     Ok(corrections)
 }
 
-fn record(problem: &Problem, key: &str) -> PathBuf {
-    problem.workspace.records_folder("limits").join(digest((&problem.folder, key)))
+fn as_imported(limit: &Value) -> Option<f64> {
+    limit.decor().suffix()?.as_str()?.strip_prefix(COMMENT_START)?.trim_end().parse().ok()
 }
 
-fn stored(problem: &Problem, key: &str) -> Option<String> {
-    number(problem.manifest().ok()?.get(&["package", "metadata", "judge", key])?.as_value()?)
-}
-
-/// Returns the same text for `2` and `2.0`.
-fn number(value: &Value) -> Option<String> {
-    Some(value.as_float().or(value.as_integer().map(|whole| whole as f64))?.to_string())
+/// Returns the same for `2` and `2.0`.
+fn number(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
 }

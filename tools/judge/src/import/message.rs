@@ -2,15 +2,15 @@
 
 use super::address::Address;
 use super::comparison::relaxation_for;
+use super::limits::marked;
 use super::samples::Sample;
 use crate::scaffold::{Key, ProblemDetails, SolutionKind, keys_for};
-use crate::settings::{Mebibytes, Seconds};
+use crate::values::{Mebibytes, Seconds};
 use judge_runner::{FileName, NamedFiles};
 use serde::Deserialize;
 
 /// This is what a Rust program holds when it reaches `main`, rounded up.
 const STARTING_MIB: u64 = 2;
-pub const LIMIT_KEYS: [&str; 2] = ["time-limit", "memory-limit"];
 
 /// One problem, as Competitive Companion describes it.
 #[derive(Deserialize)]
@@ -71,10 +71,9 @@ impl Message {
     pub fn limits(&self) -> Vec<Key> {
         let time = self.time_limit().map(|Seconds(time)| time.into());
         let memory = self.memory_limit().map(|Mebibytes(memory)| (memory as i64).into());
-        LIMIT_KEYS
+        [("time-limit", time), ("memory-limit", memory)]
             .into_iter()
-            .zip([time, memory])
-            .filter_map(|(key, value)| Some((key, value?)))
+            .filter_map(|(key, value)| Some((key, marked(value?))))
             .collect()
     }
 

@@ -20,7 +20,7 @@ use http::Refusal;
 use judge_project::{Problem, Workspace};
 use judge_runner::signals;
 use limits::Corrections;
-use message::{LIMIT_KEYS, Message};
+use message::Message;
 use naming::Destination;
 use samples::Changes;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
@@ -135,9 +135,6 @@ pub fn import(workspace: &Workspace, message: Message) -> Result<Imported> {
     }
     let problem = Problem::named(workspace, &name)?;
     scaffold::complete_problem(&problem, &details)?;
-    if is_new {
-        limits::note(&problem, &LIMIT_KEYS)?;
-    }
     let add_samples =
         if message.interactive { samples::add_as_dialogues } else { samples::add_as_cases };
     Ok(Imported {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use judge_bytes::compare::Comparison;
-use judge_runner::cases::{self, Case, Found};
+use judge_runner::cases::{self, Case, Found, Source};
 use serde::{Deserialize, Deserializer};
 use std::path::{Path, PathBuf};
 
@@ -84,11 +84,9 @@ pub fn add_as_cases(samples: &[Sample], folder: &Path) -> Result<Changes> {
 fn leftovers(samples: &[Sample], cases: &[Case]) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for case in cases {
-        let is_imported =
-            case.name.strip_prefix("sample-").is_some_and(|number| number.parse::<u32>().is_ok());
         let is_on_page = || samples.iter().any(|sample| has_text(&case.input, &sample.input));
         // A page that shows no sample at all says nothing about those that are stored.
-        if is_imported && !samples.is_empty() && !is_on_page() {
+        if case.is_from(Source::Page) && !samples.is_empty() && !is_on_page() {
             files.push(case.input.clone());
             files.extend(case.answer());
         }
@@ -117,11 +115,14 @@ fn add_case(found: &Found, input: &str, output: &str) -> Result<()> {
     // An import that was killed may have written the answer alone.
     for answer in found.near_misses.iter().filter(|path| path.parent() == Some(folder)) {
         let name = answer.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with("sample-") && name.ends_with(".out") && has_text(answer, output) {
+        if name.starts_with(Source::Page.prefix())
+            && name.ends_with(".out")
+            && has_text(answer, output)
+        {
             return judge_files::create(&answer.with_extension("in"), input.as_bytes());
         }
     }
-    cases::add(folder, "sample", &mut input.as_bytes(), Some(&mut output.as_bytes())).map(drop)
+    cases::add(folder, Source::Page, &mut input.as_bytes(), Some(&mut output.as_bytes())).map(drop)
 }
 
 struct SavedFile {

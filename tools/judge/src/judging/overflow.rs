@@ -1,19 +1,13 @@
 //! Runs a case again with overflow checks, and reads from the panic where a number has overflowed.
 
-use crate::prepare;
+use crate::task::Task;
 use anyhow::Result;
-use judge_project::{Profile, Solution};
+use judge_project::Problem;
 use judge_runner::{Case, CommandLine, Outcome, Rules, judge_case};
 use std::path::{Path, PathBuf};
 
 /// A backtrace may follow the panic's message.
 const PANIC_BYTES: usize = 32 << 10;
-
-/// A solution that is built with overflow checks.
-pub struct Checked<'a> {
-    solution: &'a Solution<'a>,
-    pub program: CommandLine,
-}
 
 /// The line of the user's own code in which a number has overflowed.
 pub struct Overflow {
@@ -22,34 +16,30 @@ pub struct Overflow {
     pub line: usize,
 }
 
-impl<'a> Checked<'a> {
-    pub fn build(solution: &'a Solution<'a>, tell: &mut prepare::Tell) -> Result<Self> {
-        let built = prepare::solution_alone(solution, Profile::OverflowChecks, tell)?;
-        let program =
-            built.map_err(|failure| failure.into_error("the solution, with overflow checks,"))?;
-        Ok(Self { solution, program })
-    }
+/// Judges `checked`, which is the task's solution with overflow checks.
+pub fn find_overflow(
+    task: &Task,
+    checked: &CommandLine,
+    case: &Case,
+    rules: &Rules,
+) -> Result<(Outcome, Option<Overflow>)> {
+    // A sum that overflows panics inside the standard library, and only a backtrace leads out.
+    let outcome = judge_case(&checked.clone().with_variable("RUST_BACKTRACE", "1"), case, rules)?;
+    let stderr = String::from_utf8_lossy(&outcome.stderr.end(PANIC_BYTES)).into_owned();
+    let overflow = places_of_overflow(&stderr).find_map(|(file, line)| {
+        Some(Overflow { file: own_file(&task.solution.as_ref()?.problem, file)?, line })
+    });
+    Ok((outcome, overflow))
+}
 
-    pub fn judge(&self, case: &Case, rules: &Rules) -> Result<(Outcome, Option<Overflow>)> {
-        // A sum that overflows panics inside the standard library, and only a backtrace leads out.
-        let outcome =
-            judge_case(&self.program.clone().with_variable("RUST_BACKTRACE", "1"), case, rules)?;
-        let stderr = String::from_utf8_lossy(&outcome.stderr.end(PANIC_BYTES)).into_owned();
-        let overflow = places_of_overflow(&stderr)
-            .find_map(|(file, line)| Some(Overflow { file: self.own_file(file)?, line }));
-        Ok((outcome, overflow))
-    }
-
-    fn own_file(&self, printed: &str) -> Option<PathBuf> {
-        let problem = &self.solution.problem;
-        let root = &problem.workspace.root;
-        let file = root.join(printed).canonicalize().ok()?;
-        let is_in =
-            |folder: &Path| folder.canonicalize().is_ok_and(|folder| file.starts_with(folder));
-        let crates = problem.workspace.crates_used_by(vec![problem.folder.clone()]);
-        (is_in(root) || crates.iter().any(|folder| is_in(folder))).then_some(())?;
-        Some(file.strip_prefix(&problem.folder).or(file.strip_prefix(root)).unwrap_or(&file).into())
-    }
+/// Returns `None` for a file of the standard library or of a published crate.
+fn own_file(problem: &Problem, printed: &str) -> Option<PathBuf> {
+    let root = &problem.workspace.root;
+    let file = root.join(printed).canonicalize().ok()?;
+    let is_in = |folder: &Path| folder.canonicalize().is_ok_and(|folder| file.starts_with(folder));
+    let crates = problem.workspace.crates_used_by(vec![problem.folder.clone()]);
+    let shown = file.strip_prefix(&problem.folder).or(file.strip_prefix(root)).unwrap_or(&file);
+    (is_in(root) || crates.iter().any(|folder| is_in(folder))).then(|| shown.into())
 }
 
 /// Returns the file and line of a panic for an overflow, and then those of its callers.

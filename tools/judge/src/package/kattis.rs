@@ -4,7 +4,7 @@
 use super::Package;
 use super::kattis_cases::Groups;
 use super::yaml::{YamlFile, scalar};
-use crate::settings::{Mebibytes, Seconds};
+use crate::values::{Mebibytes, Seconds};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use judge_files::{Input, shell_path};
 use judge_runner::{Case, Check, Goal, Protocol, Validator};

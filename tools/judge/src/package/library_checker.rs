@@ -1,7 +1,7 @@
 //! Reads a problem of github.com/yosupo06/library-checker-problems.
 
 use super::Package;
-use crate::settings::Seconds;
+use crate::values::Seconds;
 use anyhow::{Context, Result, bail, ensure};
 use judge_files::shell_path;
 use judge_runner::{Case, Check};

@@ -1,7 +1,7 @@
 //! Reads `problem.xml` of Codeforces' Polygon, which has no public specification.
 
 use super::Package;
-use crate::settings::{Mebibytes, Seconds};
+use crate::values::{Mebibytes, Seconds};
 use anyhow::{Error, Result, anyhow};
 use judge_files::shell_path;
 use judge_runner::cases::Details;

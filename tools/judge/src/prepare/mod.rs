@@ -59,9 +59,7 @@ pub fn build(tasks: &[Task], tell: &mut Tell) -> Result<Build> {
     let mut requests = Vec::new();
     for task in tasks {
         let Some(solution) = &task.solution else { continue };
-        let mut plan = task.plan.clone().ok();
-        let commands = plan.iter_mut().flat_map(Plan::commands_mut);
-        let sources = commands.filter_map(|(_, command)| command.first_word_as_file());
+        let sources = task.plan.iter().flat_map(Plan::sources);
         let examples =
             Vec::from_iter(sources.filter_map(|source| solution.problem.example_at(&source)));
         if task.own_solution().is_some() || !examples.is_empty() {
@@ -79,6 +77,16 @@ pub fn solution_alone(
 ) -> Result<Result<CommandLine, BuildFailure>> {
     let build = run_cargo(&[BuildRequest { solution, examples: Vec::new() }], profile, tell)?;
     Ok(build.solution(solution).map(CommandLine::pinned))
+}
+
+/// Builds the task's solution once more, with overflow checks. Returns `None` if the solution is a
+/// command, or has its checks already.
+pub fn with_overflow_checks(task: &Task, tell: &mut Tell) -> Result<Option<CommandLine>> {
+    let Some(solution) = task.own_solution().filter(|_| !task.request.debug) else {
+        return Ok(None);
+    };
+    let built = solution_alone(solution, Profile::OverflowChecks, tell)?;
+    built.map(Some).map_err(|failure| failure.into_error("the solution, with overflow checks,"))
 }
 
 /// Takes a task's programs from `build`, and compiles those that are in other languages.

@@ -3,8 +3,7 @@
 use super::excerpt::Detail;
 use super::explanation::{self, Explanation};
 use super::{Report, package, rerun, words};
-use crate::judging::{COMPILER_MESSAGE_LINES, Event, Judged, Kept, Located, Purpose};
-use crate::prepare;
+use crate::judging::{COMPILER_MESSAGE_LINES, Event, Judged, Kept, Located, Overflow, Purpose};
 use crate::task::Task;
 use crate::text::visible;
 use anyhow::Result;
@@ -39,11 +38,7 @@ impl Report {
             Event::Stopped(outcome, log) => self.fail_as_a_whole(task, outcome, log)?,
             Event::Verdict(case, outcome) => self.start_case(task, purpose, case, outcome)?,
             Event::Judged(judged) => self.finish_case(task, purpose, &judged)?,
-            Event::Preparing(prepare::Event::Warnings(_)) => {}
-            Event::Preparing(event) => self.preparing(event),
-            Event::Overflow(overflow) => {
-                self.print(&words::indented(&[words::overflow(&overflow)]))?
-            }
+            Event::MayHaveOverflowed(..) => {}
             Event::Finished(..) if is_submission => {}
             Event::Excused(Judged { case, .. })
                 if self.warnings.contains(&words::unchecked(task, case)) => {}
@@ -62,6 +57,11 @@ impl Report {
             }
         }
         Ok(())
+    }
+
+    /// Adds a line to the failure that has just been explained.
+    pub fn overflow(&mut self, overflow: &Overflow) -> Result<()> {
+        self.print(&words::indented(&[words::overflow(overflow)]))
     }
 
     fn fail_as_a_whole(

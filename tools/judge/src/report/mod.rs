@@ -88,6 +88,13 @@ impl Report {
         }
     }
 
+    /// Does the same without the compiler's warnings, for a build that the user did not ask for.
+    pub fn preparing_quietly(&mut self, event: prepare::Event) {
+        if !matches!(event, prepare::Event::Warnings(_)) {
+            self.preparing(event);
+        }
+    }
+
     pub fn error(&mut self, error: &Error) {
         self.note(format!("error: {error:#}").trim_end());
     }

@@ -36,7 +36,6 @@ impl Report {
             }
             Event::Shrinking { bytes } => self.show_progress(&format!("shrinking: {bytes} bytes")),
             Event::TryingLargest => self.show_progress("trying the largest inputs"),
-            Event::Preparing(event) => self.preparing(event),
             Event::SearchPassed(summary) => self.print(&search_passed(summary))?,
             Event::LargestPassed { inputs, checks_answers, slowest, generator_command } => {
                 let what = if checks_answers { "failure" } else { "crash or broken limit" };
@@ -51,9 +50,7 @@ impl Report {
             Event::NotChecked(gap) => {
                 self.print(&format!("not checked: {}\n", describe_gap(gap)))?
             }
-            Event::FailsByOverflow(overflow) => {
-                self.print(&words::indented(&[words::overflow(&overflow)]))?
-            }
+            Event::FailsByOverflow(overflow) => self.overflow(&overflow)?,
             Event::Overflow { overflow, saved } => {
                 self.line("warning: with overflow checks on, it crashes; that is fine if wrapping is meant")?;
                 let lines = [vec![words::overflow(&overflow)], where_saved(task, &saved, true)?];

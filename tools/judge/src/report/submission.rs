@@ -1,8 +1,6 @@
 //! Reports the making and the copying of a submission.
 
 use super::{Report, rerun, words};
-use crate::judging::Purpose;
-use crate::prepare;
 use crate::submission::{Event, File, Findings, Submission};
 use crate::task::Task;
 use anyhow::Result;
@@ -11,18 +9,15 @@ use judge_project::Solution;
 use judge_shared::BundleSummary;
 
 impl Report {
-    pub fn submitting(&mut self, event: Event) -> Result<()> {
+    pub fn bundling(&mut self, event: Event) {
         match event {
-            Event::Preparing(prepare::Event::Warnings(_)) | Event::Compiled(..) => {}
-            Event::Preparing(event) => self.preparing(event),
             Event::Bundling(solution) => {
                 self.show_progress(&format!("bundling {}", solution.label()))
             }
             Event::BundlerSaid("") => self.progress = None,
             Event::BundlerSaid(messages) => self.note(messages),
-            Event::Judging(task, event) => self.judging(task, Purpose::Submission, event)?,
+            Event::Compiled(..) | Event::Judging(_) => {}
         }
-        Ok(())
     }
 
     /// Says where the file is, or else how far it got.

@@ -89,10 +89,15 @@ impl Report {
     }
 
     /// Names those of several problems that need work.
-    pub fn work_left(&mut self, templates: &[&str], failed: &[(&str, Verdict)]) -> Result<()> {
-        let failed = Vec::from_iter(
-            failed.iter().map(|(name, verdict)| format!("{name} ({})", verdict.code())),
-        );
+    pub fn work_left(&mut self, tasks: &[Task], tallies: &[Tally]) -> Result<()> {
+        let (mut templates, mut failed) = (Vec::new(), Vec::new());
+        for (task, tally) in tasks.iter().zip(tallies) {
+            if task.is_template() {
+                templates.push(task.name.as_str());
+            } else if tally.verdict() != Verdict::Accepted {
+                failed.push(format!("{} ({})", task.name, tally.verdict().code()));
+            }
+        }
         for (title, names) in
             [("still the template", templates.join(", ")), ("failed", failed.join(", "))]
         {

@@ -178,7 +178,9 @@ fn remark_lines(outcome: &Outcome) -> Vec<String> {
 
 /// Returns words such as `ignore-case = true and tolerance = 1e-6`.
 pub fn keys(keys: &[Key]) -> String {
-    Vec::from_iter(keys.iter().map(|(key, value)| format!("{key} = {value}"))).join(" and ")
+    let without_comment =
+        |(key, value): &Key| format!("{key} = {}", value.clone().decorated("", ""));
+    Vec::from_iter(keys.iter().map(without_comment)).join(" and ")
 }
 
 /// Says how to accept an answer that differs only in its case, its whitespace or its last digits.

@@ -1,7 +1,8 @@
 //! Creates a problem's brute force, generator, checker and interactor.
 
 use crate::dependencies;
-use crate::settings::{Runs, Settings};
+use crate::settings::Settings;
+use crate::values::Runs;
 use anyhow::{Context, Result, ensure};
 use judge_files::{read_text, shell_path};
 use judge_project::Problem;

@@ -26,16 +26,14 @@ pub fn keys_for(relaxation: Relaxation) -> Vec<Key> {
 
 pub fn set_keys(problem: &Problem, keys: &[Key]) -> Result<()> {
     edit_keys(problem, |table| {
-        for (key, value) in keys.iter().cloned() {
-            match table.get_mut(key).and_then(Item::as_value_mut) {
-                Some(old) => {
-                    *old = value.decorated(
-                        old.decor().prefix().cloned().unwrap_or_default(),
-                        old.decor().suffix().cloned().unwrap_or_default(),
-                    )
-                }
-                None => _ = table.insert(key, Item::Value(value)),
+        for (key, mut value) in keys.iter().cloned() {
+            // The user's comment stays, unless the new value brings its own.
+            if let Some(old) = table.get(key).and_then(Item::as_value)
+                && value.decor().suffix().is_none()
+            {
+                *value.decor_mut() = old.decor().clone();
             }
+            *table.entry(key).or_insert(Item::None) = Item::Value(value);
         }
     })
 }

@@ -76,7 +76,7 @@ pub fn create_problem(
         return Err(error.context(format!("{origin} does not give a working problem")));
     }
     fs::create_dir_all(workspace.testdata(name))?;
-    note_creation(&Problem::named(workspace, name)?, &solution)?;
+    note_creation(&Problem::named(workspace, name)?)?;
     Ok(folder.join("src/main.rs"))
 }
 

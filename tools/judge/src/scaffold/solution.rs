@@ -2,7 +2,7 @@
 
 use crate::settings::Settings;
 use anyhow::Result;
-use judge_files::{digest, has_digest_of, read_text};
+use judge_files::{Input, Inputs, read_text};
 use judge_project::{Problem, Workspace};
 use judge_runner::{FileName, NamedFiles};
 use std::path::PathBuf;
@@ -71,13 +71,15 @@ fn with_file(
     }
 }
 
-/// Notes the `text` that a solution starts with, since the template may change before it does.
-pub(super) fn note_creation(problem: &Problem, text: &str) -> Result<()> {
-    judge_files::replace(&creation_record(problem), digest(text))
+/// Notes the solution's file as it was created, since the template may change before the file does.
+pub(super) fn note_creation(problem: &Problem) -> Result<()> {
+    let mut inputs = Inputs::default();
+    inputs.add(Input::File(problem.folder.join("src/main.rs")));
+    inputs.write(&creation_record(problem))
 }
 
 fn creation_record(problem: &Problem) -> PathBuf {
-    problem.workspace.records_folder("created").join(digest(&problem.folder))
+    problem.main_solution().inputs_record("creation")
 }
 
 /// Returns whether the problem has one solution, which is the template with comments above it.
@@ -87,7 +89,8 @@ pub fn is_solution_untouched(problem: &Problem) -> bool {
     let template = kind.template_text(problem.workspace).unwrap_or_default();
     let source = read_text(&problem.folder.join("src/main.rs")).unwrap_or_default();
     let is_header = |text: &str| text.lines().all(|line| line.is_empty() || line.starts_with("//"));
-    let is_as_created = has_digest_of(&creation_record(problem), &source);
+    let is_as_created =
+        Inputs::read(&creation_record(problem)).is_some_and(|inputs| inputs.are_current());
     (is_as_created || source.strip_suffix(&template).is_some_and(is_header))
         && problem.solutions().len() == 1
 }

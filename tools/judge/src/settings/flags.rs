@@ -1,7 +1,7 @@
 //! The settings that one command line gives, and how those override a problem's keys.
 
 use super::keys::Settings;
-use super::values::CompareMode;
+use crate::values::CompareMode;
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use judge_files::shell_word;

@@ -1,6 +1,6 @@
 //! Declares each setting once: as a key of `[package.metadata.judge]`, and as a flag.
 
-use super::values::{CompareMode, Mebibytes, Runs, ScoreGoal, Seconds, Tolerance, from_text};
+use crate::values::{CompareMode, Mebibytes, Runs, ScoreGoal, Seconds, Tolerance, from_text};
 use anyhow::{Context, Error, Result};
 use judge_files::{normalized, shell_path};
 use judge_project::Problem;

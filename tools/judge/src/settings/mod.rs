@@ -8,8 +8,6 @@ mod keys;
 mod rules;
 #[cfg(test)]
 mod tests;
-mod values;
 
 pub use flags::Flags;
 pub use keys::Settings;
-pub use values::{Mebibytes, Runs, Seconds};

@@ -1,8 +1,8 @@
 //! Decides the kind of problem: from the settings, then from a package, and then by default.
 
 use super::keys::Settings;
-use super::values::{Mebibytes, Runs, Tolerance};
 use crate::package::Package;
+use crate::values::{Mebibytes, Runs, Tolerance};
 use anyhow::{Result, bail};
 use judge_bytes::compare::{Comparison, Mode};
 use judge_runner::process::Limits;

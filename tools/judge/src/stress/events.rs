@@ -2,7 +2,6 @@
 
 use super::{Input, Saved, SearchSummary, Shrunk};
 use crate::judging::{Kept, Overflow};
-use crate::prepare;
 use anyhow::Result;
 use judge_runner::Outcome;
 use judge_runner::process::{Cost, Run};
@@ -23,9 +22,7 @@ pub enum Event<'a> {
         slowest: Cost,
         generator_command: String,
     },
-    /// The solution is being built with overflow checks.
-    Preparing(prepare::Event<'a>),
-    /// It crashes with them, and only with them.
+    /// The solution crashes with overflow checks, and only with them.
     Overflow {
         overflow: Overflow,
         saved: Saved,

@@ -15,6 +15,7 @@ mod trial;
 
 pub use events::{Event, Gap, Obstacle, Origin, Tell};
 pub use generator::Input;
+pub use overflow::Recheck;
 pub use save::{Place, Saved};
 pub use search::SearchSummary;
 pub use shrink::Shrunk;
@@ -22,13 +23,14 @@ pub use shrink::Shrunk;
 use crate::exit_status::{ERROR, FAILURE, SUCCESS};
 use crate::judging::Kept;
 use crate::prepare::Programs;
-use crate::settings::Seconds;
 use crate::task::Task;
+use crate::values::Seconds;
 use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 use fastrand::Rng;
 use generator::{Generator, SEED_COUNT};
 use judge_runner::{Stopwatch, signals};
+use overflow::Tried;
 use std::time::Duration;
 use trial::{Failure, InputJudge};
 
@@ -64,13 +66,13 @@ struct StressTest<'a> {
     tell: &'a mut Tell<'a>,
 }
 
-/// Returns the exit status.
+/// Returns the exit status, and what is left to run with overflow checks.
 pub fn run<'a>(
     task: &'a Task,
     programs: Programs,
     options: SearchOptions,
     tell: &'a mut Tell<'a>,
-) -> Result<u8> {
+) -> Result<(u8, Option<Recheck>)> {
     let (solution, plan) = programs.into_runnable()?;
     signals::defer_interruptions();
     let seed = options.seed.unwrap_or_else(|| fastrand::u32(..SEED_COUNT).into());
@@ -86,18 +88,27 @@ pub fn run<'a>(
         tell,
     };
     // However far the search gets, one seed must give the same largest inputs.
-    match test.find_failure(Rng::with_seed(seed)) {
-        Ok(None) => Ok(SUCCESS),
-        Ok(Some((failure, origin))) => test.shrink_and_save(failure, origin).map(|()| FAILURE),
-        Err(error) => (test.tell)(Event::Stopped(&error.downcast::<Obstacle>()?)).map(|()| ERROR),
-    }
+    let inputs = match test.try_inputs(Rng::with_seed(seed)) {
+        Ok(inputs) => inputs,
+        Err(error) => {
+            (test.tell)(Event::Stopped(&error.downcast::<Obstacle>()?))?;
+            return Ok((ERROR, None));
+        }
+    };
+    let status = if matches!(inputs, Tried::Failed(_)) { FAILURE } else { SUCCESS };
+    let StressTest { generator, judge, .. } = test;
+    Ok((
+        status,
+        Some(Recheck { inputs, generator, rules: judge.rules, duration: options.duration }),
+    ))
 }
 
 impl StressTest<'_> {
-    fn find_failure(&mut self, random_for_largest: Rng) -> Result<Option<(Failure, Origin)>> {
+    fn try_inputs(&mut self, random_for_largest: Rng) -> Result<Tried> {
         let mut summary = SearchSummary::default();
         if let Some(failure) = self.search(&mut summary)? {
-            return Ok(Some((failure, Origin::Search { inputs: summary.passed.len() + 1 })));
+            return self
+                .shrink_and_save(failure, Origin::Search { inputs: summary.passed.len() + 1 });
         }
         (self.tell)(Event::SearchPassed(&summary))?;
         if self.judge.has_unjudged_output {
@@ -112,20 +123,23 @@ impl StressTest<'_> {
             (self.tell)(Event::NotChecked(Gap::LargestInputs))?;
         } else if let Some(failure) = self.try_largest(random_for_largest, &mut largest)? {
             let command = self.generator.command(&failure.input.arguments);
-            return Ok(Some((failure, Origin::Largest { command })));
+            return self.shrink_and_save(failure, Origin::Largest { command });
         }
-        self.look_for_overflow(largest, summary.passed).map(|()| None)
+        if self.task.own_solution().is_none() {
+            (self.tell)(Event::NotChecked(Gap::OverflowsOfCommand))?;
+        }
+        Ok(Tried::Passed { small: summary.passed, largest })
     }
 
-    fn shrink_and_save(&mut self, failure: Failure, origin: Origin) -> Result<()> {
-        let shrunk = &self.shrink(failure)?;
+    fn shrink_and_save(&mut self, failure: Failure, origin: Origin) -> Result<Tried> {
+        let shrunk = self.shrink(failure)?;
         let stands_alone = !self.judge.has_dropped_checker;
         let saved =
             save::save(self.task, &self.judge.solution, &shrunk.failure.input, stands_alone)?;
         let kept =
             Kept::long_texts(&shrunk.failure.outcome, &save::spare_folder(self.task).join("last"));
-        (self.tell)(Event::Failed { origin, shrunk, kept, saved })?;
-        self.explain_by_overflow(&shrunk.failure.input.case)
+        (self.tell)(Event::Failed { origin, shrunk: &shrunk, kept, saved })?;
+        Ok(Tried::Failed(shrunk.failure.input))
     }
 
     fn start_phase(&mut self, budget: Duration) {

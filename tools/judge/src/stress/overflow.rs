@@ -1,74 +1,87 @@
-//! Runs inputs again with overflow checks. That build is made only now, so a failure is shown first.
+//! Runs a stress test's inputs again, with overflow checks.
 
-use super::generator::{GeneratorArguments, Input};
-use super::{Event, Gap, StressTest, save};
-use crate::judging::Checked;
+use super::generator::{Generator, GeneratorArguments, Input};
+use super::{Event, Gap, Tell, save};
+use crate::judging::find_overflow;
+use crate::task::Task;
 use anyhow::Result;
-use judge_runner::{Case, Verdict};
+use judge_runner::{CommandLine, Rules, Stopwatch, Verdict};
+use std::time::Duration;
 
 /// The largest inputs and the small ones each get this share of the search's time, and at least one.
 const SHARE_OF_DURATION: u32 = 4;
 
-impl<'a> StressTest<'a> {
-    /// Tells where a failure on `case` overflows, if it does. An error must not cost that failure.
-    pub(super) fn explain_by_overflow(&mut self, case: &Case) -> Result<()> {
-        match self.checked().ok().flatten().map(|checked| checked.judge(case, &self.judge.rules)) {
-            Some(Ok((_, Some(overflow)))) => (self.tell)(Event::FailsByOverflow(overflow)),
-            _ => Ok(()),
-        }
-    }
+/// What a stress test leaves to be run with overflow checks.
+pub struct Recheck {
+    pub(super) inputs: Tried,
+    /// It also owns the folder that the inputs are in.
+    pub(super) generator: Generator,
+    pub(super) rules: Rules,
+    pub(super) duration: Duration,
+}
 
-    /// Tries the `largest` inputs that have passed, and the `small` ones from the last to the first.
-    pub(super) fn look_for_overflow(
-        &mut self,
-        largest: Vec<Input>,
-        small: Vec<GeneratorArguments>,
-    ) -> Result<()> {
-        if self.task.own_solution().is_none() {
-            return (self.tell)(Event::NotChecked(Gap::OverflowsOfCommand));
-        }
-        let Some(checked) = self.checked()? else { return Ok(()) };
-        self.start_phase(self.options.duration / SHARE_OF_DURATION);
-        for arguments in small.into_iter().rev() {
-            if self.ends_search(&checked, &self.generator.generate(arguments)?)? {
+/// The inputs that a stress test has ended with.
+pub enum Tried {
+    Failed(Input),
+    Passed { small: Vec<GeneratorArguments>, largest: Vec<Input> },
+}
+
+impl Recheck {
+    /// `checked` is the task's solution with overflow checks.
+    pub fn run(&self, task: &Task, checked: &CommandLine, tell: &mut Tell) -> Result<()> {
+        let (small, largest) = match &self.inputs {
+            Tried::Passed { small, largest } => (small, largest),
+            Tried::Failed(input) => {
+                let (_, overflow) = find_overflow(task, checked, &input.case, &self.rules)?;
+                return overflow.map_or(Ok(()), |overflow| tell(Event::FailsByOverflow(overflow)));
+            }
+        };
+        let budget = self.duration / SHARE_OF_DURATION;
+        let stopwatch = Stopwatch::start();
+        // The last of the small inputs are the longest.
+        for arguments in small.iter().rev() {
+            if self.ends_search(
+                task,
+                checked,
+                &self.generator.generate(arguments.clone())?,
+                tell,
+            )? {
                 return Ok(());
             }
-            if !self.has_time() {
+            if stopwatch.elapsed() >= budget {
                 break;
             }
         }
-        self.start_phase(self.options.duration / SHARE_OF_DURATION);
+        let stopwatch = Stopwatch::start();
         for input in largest {
-            if self.ends_search(&checked, &input)? || !self.has_time() {
+            if self.ends_search(task, checked, input, tell)? || stopwatch.elapsed() >= budget {
                 break;
             }
         }
         Ok(())
     }
 
-    fn ends_search(&mut self, checked: &Checked, input: &Input) -> Result<bool> {
-        match checked.judge(&input.case, &self.judge.rules)? {
+    fn ends_search(
+        &self,
+        task: &Task,
+        checked: &CommandLine,
+        input: &Input,
+        tell: &mut Tell,
+    ) -> Result<bool> {
+        match find_overflow(task, checked, &input.case, &self.rules)? {
             (_, Some(overflow)) => {
-                let saved = save::save(self.task, &checked.program, input, false)?;
-                (self.tell)(Event::Overflow { overflow, saved })?;
+                tell(Event::Overflow {
+                    overflow,
+                    saved: save::save(task, checked, input, false)?,
+                })?;
             }
             (outcome, None)
                 if matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit) =>
             {
-                (self.tell)(Event::NotChecked(Gap::OverflowsOverLimit(&outcome)))?;
+                tell(Event::NotChecked(Gap::OverflowsOverLimit(&outcome)))?;
             }
             _ => return Ok(false),
         }
         Ok(true)
-    }
-
-    /// Returns `None` if the solution is a command, or has its checks already.
-    fn checked(&mut self) -> Result<Option<Checked<'a>>> {
-        let solution = self.task.own_solution().filter(|_| !self.task.request.debug);
-        solution
-            .map(|solution| {
-                Checked::build(solution, &mut |event| _ = (self.tell)(Event::Preparing(event)))
-            })
-            .transpose()
     }
 }

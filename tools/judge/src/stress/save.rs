@@ -5,7 +5,8 @@ use crate::task::Task;
 use anyhow::{Context, Result};
 use judge_bytes::compare::Comparison;
 use judge_files::{open_text, shell_path};
-use judge_runner::{Case, CommandLine, cases};
+use judge_runner::cases::{self, Source};
+use judge_runner::{Case, CommandLine};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -61,7 +62,7 @@ fn as_case(task: &Task, failing: &Case) -> Result<(PathBuf, Place)> {
         let folder = &task.found.folder_for_new_cases;
         let mut answer = answer.as_deref().map(open_text).transpose()?;
         let answer = answer.as_mut().map(|file| file as _);
-        let case = cases::add(folder, "stress", &mut failing.open_input()?, answer)?;
+        let case = cases::add(folder, Source::StressTest, &mut failing.open_input()?, answer)?;
         return Ok((case.input, Place::NewCase));
     };
     let place = match (answer, case.answer(), task.plan()?.rules.deciding_comparison()) {

@@ -14,7 +14,7 @@ pub use folder::{scratch_folder, withdraw, withdraw_all, withdraw_problems};
 pub use receipt::Findings;
 
 use crate::judging::{self, Purpose};
-use crate::prepare::{self, Programs};
+use crate::prepare::Programs;
 use crate::task::Task;
 use anyhow::{Context, Result};
 use judge_files::{Input, Inputs};
@@ -26,13 +26,12 @@ use std::path::PathBuf;
 
 /// What happens while a submission is made.
 pub enum Event<'a> {
-    Preparing(prepare::Event<'a>),
     Bundling(&'a Solution<'a>),
     /// What the bundler has printed: its notes, and the reason for any refusal.
     BundlerSaid(&'a str),
     /// The file compiles, and is about to be judged.
-    Compiled(&'a Task<'a>, &'a [u8], &'a Findings),
-    Judging(&'a Task<'a>, judging::Event<'a>),
+    Compiled(&'a [u8], &'a Findings),
+    Judging(judging::Event<'a>),
 }
 
 pub type Tell<'a> = dyn FnMut(Event) -> Result<()> + 'a;
@@ -64,30 +63,14 @@ pub fn reuse(task: &Task, flags: &[OsString]) -> Option<Submission> {
     let text = std::fs::read(&path).ok()?;
     let circumstances = receipt::circumstances(solution, flags);
     let findings =
-        Receipt::of(solution).findings_if_valid((&text, task.listing(), circumstances))?;
+        Receipt::of(solution).findings_if_valid((&text, circumstances), &task.inputs())?;
     if findings.lacks_clippy && bundler::is_clippy_installed(solution.problem.workspace) {
         return None;
     }
     Some(Submission { file: File::Verified { path: Some(path), text }, findings })
 }
 
-/// Removes the solution's submission, and makes a new one. `flags` are for the bundler.
-pub fn make(task: &mut Task, flags: &[OsString], tell: &mut Tell) -> Result<Submission> {
-    withdraw(task.own_solution())?;
-    let mut prepare =
-        |task: &Task| prepare::prepare(task, &mut |event| _ = tell(Event::Preparing(event)));
-    let before = task.inputs();
-    let mut programs = prepare(task)?;
-    // This build, or that of a watch, may have added a crate to the manifest.
-    if before.has_changed() {
-        task.workspace.iter().for_each(|workspace| workspace.forget_manifests());
-        *task = task.resolved_again()?;
-        programs = prepare(task)?;
-    }
-    verify(task, programs, flags, tell)
-}
-
-/// Bundles and judges a solution whose `programs` are built.
+/// Bundles and judges a solution whose `programs` are built. `flags` are for the bundler.
 pub fn verify(
     task: &Task,
     programs: Programs,
@@ -97,7 +80,6 @@ pub fn verify(
     let solution = task.own_solution().context("only a problem's own solution can be bundled")?;
     let circumstances = receipt::circumstances(solution, flags);
     let claim = folder::claim(solution)?;
-    let listing = task.listing();
     let mut inputs = task.inputs();
     inputs.extend(&programs.inputs);
     inputs.add(Input::Program(std::env::current_exe()?));
@@ -110,7 +92,7 @@ pub fn verify(
     receipt.note_inputs(&inputs)?;
     let mut findings = output.findings;
     let Ok(text) = output.file else { return Ok(Submission { file: File::Refused, findings }) };
-    tell(Event::Compiled(task, &text, &findings))?;
+    tell(Event::Compiled(&text, &findings))?;
 
     let programs = Programs {
         solution: Ok(CommandLine::program(&binary)),
@@ -119,12 +101,12 @@ pub fn verify(
         origins: Some(output.origins),
     };
     findings.tally = judging::judge(task, &programs, Purpose::Submission, &mut |event| {
-        tell(Event::Judging(task, event))
+        tell(Event::Judging(event))
     })?;
 
     // Whoever sees a later save removes the file under this lock, and so cannot miss it.
     let _lock = folder::lock(solution.problem.workspace)?;
-    let file = if inputs.has_changed() || task.resolved_again()?.listing() != listing {
+    let file = if inputs.has_changed() || task.has_gained_files(&inputs)? {
         File::Outdated
     } else if findings.tally.verdict() != Verdict::Accepted {
         File::Unverified
@@ -134,7 +116,7 @@ pub fn verify(
         File::Verified { path: None, text }
     } else {
         let path = folder::path_of(solution);
-        receipt.write((&text, listing, circumstances), &inputs, &findings)?;
+        receipt.write((&text, circumstances), &inputs, &findings)?;
         judge_files::replace(&path, &text)?;
         File::Verified { path: Some(path), text }
     };

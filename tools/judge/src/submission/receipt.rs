@@ -54,8 +54,10 @@ impl Receipt {
         )
     }
 
-    pub fn findings_if_valid(&self, subject: impl Hash) -> Option<Findings> {
-        let inputs = Inputs::read(&self.inputs).filter(Inputs::are_current)?;
+    /// The receipt holds only if all that is `needed` now was among its inputs.
+    pub fn findings_if_valid(&self, subject: impl Hash, needed: &Inputs) -> Option<Findings> {
+        let inputs = Inputs::read(&self.inputs)
+            .filter(|inputs| inputs.include(needed) && inputs.are_current())?;
         let (recorded, findings): (String, _) =
             serde_json::from_slice(&fs::read(&self.findings).ok()?).ok()?;
         (recorded == digest((subject, inputs))).then_some(findings)
@@ -125,12 +127,15 @@ mod tests {
                 Findings { warnings: vec!["mind the site".into()], ..Findings::default() };
             receipt.write("text", &inputs, &findings).unwrap();
         };
+        let (nothing, mut new_case) = (&Inputs::default(), Inputs::default());
+        new_case.add(Input::File(folder.path().join("2.in")));
         issue(Input::File(answer.clone()));
-        assert_eq!(receipt.findings_if_valid("text").unwrap().warnings, ["mind the site"]);
-        assert!(receipt.findings_if_valid("other text").is_none());
+        assert!(receipt.findings_if_valid("text", &new_case).is_none());
+        assert_eq!(receipt.findings_if_valid("text", nothing).unwrap().warnings, ["mind the site"]);
+        assert!(receipt.findings_if_valid("other text", nothing).is_none());
         fs::write(answer, "new").unwrap();
-        assert!(receipt.findings_if_valid("text").is_none());
+        assert!(receipt.findings_if_valid("text", nothing).is_none());
         issue(Input::Unknown);
-        assert!(receipt.findings_if_valid("text").is_none());
+        assert!(receipt.findings_if_valid("text", nothing).is_none());
     }
 }

@@ -140,7 +140,8 @@ fn a_second_click_adds_what_is_new_and_overwrites_nothing() {
     );
     listener.import(&page);
     assert!(
-        copy.read("crates/abc1a/Cargo.toml").contains("time-limit = 1.5\nmemory-limit = 512\n")
+        copy.read("crates/abc1a/Cargo.toml")
+            .contains("time-limit = 1.5 # imported as 1.5\nmemory-limit = 512 # imported as 512\n")
     );
     assert_eq!(copy.read("testdata/abc1a/sample-2.out"), "4\n");
     copy.write("crates/abc1a/src/main.rs", "// mine");

@@ -1,4 +1,4 @@
-//! The types of settings. Each accepts the same values from a flag as from a manifest.
+//! The types of settings. Each accepts the same values from a flag, a manifest and a package.
 
 use clap::ValueEnum;
 use judge_bytes::compare::Mode;

@@ -1,12 +1,15 @@
 //! Runs rustc on versions of the bundle. Several threads may each have one compiled at once.
 
+mod site_version;
+
+pub use site_version::{VERSION_LINT, VersionReport};
+
 use super::configuration::Configuration;
 use super::diagnostic::FILE_NAME;
 use super::job::{Job, Report};
 use super::toolchain::Toolchain;
 use crate::cargo::Edition;
 use crate::nest::NO_WARNINGS;
-use crate::parallel;
 use crate::resolve::CrateGraph;
 use crate::source::Source;
 use anyhow::Result;
@@ -16,8 +19,6 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard};
 use tempfile::TempDir;
 
-/// Clippy's lint for the items of the standard library that are newer than a package's `rust-version`.
-pub const VERSION_LINT: &str = "clippy::incompatible_msrv";
 /// Replaces [`NO_WARNINGS`] to turn the libraries' lints on. It has the same length, so that the
 /// positions in rustc's messages hold for the original text.
 const ALL_WARNINGS: &str = "#[warn (unused, warnings)]";
@@ -34,12 +35,6 @@ pub enum Goal {
     LlvmIr,
     /// Write that without the lines, for the site's configuration alone.
     SitesCode,
-}
-
-/// What the last program has shown about the site's version of Rust.
-pub enum VersionReport {
-    OfSitesRustc(Report),
-    OfClippy(Result<Report>),
 }
 
 /// Compiles versions of one bundle in a temporary folder.
@@ -120,45 +115,6 @@ impl<'a> Compiler<'a> {
     /// Checks `file` in another `edition`, with these `lints` on and all others off.
     pub fn lint(&self, file: &Source, edition: Edition, lints: &[&str]) -> Result<Report> {
         self.lint_with(self.toolchain.own_rustc(file)?, file, edition, lints)
-    }
-
-    /// Returns `None` if there is nothing to check the last [`Goal::Program`] against.
-    pub fn take_version_report(&self) -> Option<VersionReport> {
-        self.last().version_report.take()
-    }
-
-    /// Has the site's own rustc do the first of the `jobs`, or else has clippy look on meanwhile.
-    fn build_for_version(
-        &self,
-        version: &str,
-        file: &Source,
-        input: &Path,
-        mut jobs: Vec<Job>,
-    ) -> Result<Vec<Report>> {
-        let Some(rustc) = self.toolchain.sites_rustc(file) else {
-            let (reports, of_clippy) =
-                parallel::join(|| Job::run_all(jobs), || self.clippy(file, version));
-            self.last().version_report = Some(VersionReport::OfClippy(of_clippy));
-            return reports;
-        };
-        let of_site = self.job_for(Goal::Program, rustc, input, Configuration::OfSite);
-        let own = std::mem::replace(&mut jobs[0], of_site);
-        let mut reports = Job::run_all(jobs)?;
-        self.last().version_report = Some(VersionReport::OfSitesRustc(reports[0].clone()));
-        // The user may want the file all the same, and it must then be judged.
-        if reports[0].has_errors() {
-            reports[0] = own.run()?;
-        }
-        Ok(reports)
-    }
-
-    fn clippy(&self, file: &Source, rust_version: &str) -> Result<Report> {
-        let mut clippy = self.toolchain.clippy(file)?;
-        clippy.env("CARGO_PKG_RUST_VERSION", rust_version);
-        // The nearest clippy.toml counts, and the user's own could set another version.
-        std::fs::write(self.scratch().join("clippy.toml"), "")?;
-        clippy.env("CLIPPY_CONF_DIR", self.scratch());
-        self.lint_with(clippy, file, self.graph.solution().edition(), &[VERSION_LINT])
     }
 
     fn lint_with(
