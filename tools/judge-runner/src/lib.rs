@@ -39,4 +39,4 @@ pub use rules::{Check, Protocol, Referee, Rules, TwoRuns, Validator};
 pub use schedule::{Cores, judge_in_order};
 pub use score::{Goal, Score};
 pub use stopwatch::Stopwatch;
-pub use verdict::{Cause, Outcome, Remark, Verdict, judge_case};
+pub use verdict::{Cause, Outcome, Remark, Verdict, judge_case, judge_run};

@@ -28,6 +28,8 @@ mod settings;
 mod stress;
 mod submission;
 mod task;
+#[cfg(test)]
+mod testing;
 mod text;
 mod values;
 mod watch;

@@ -62,3 +62,47 @@ pub fn is_skipped(problem: &Problem) -> bool {
         .is_ok_and(|manifest| manifest.get(&["package", "metadata", "judge", "skip"]).is_some());
     has_key && Settings::of(problem).is_ok_and(|settings| settings.skip)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Folder, assert_has};
+    use std::fs::File;
+    use std::time::{Duration, SystemTime};
+
+    #[test]
+    fn the_default_problem_is_the_one_saved_last_in_any_of_its_files() {
+        let folder = Folder::with_problems(&["a", "b"]);
+        std::thread::sleep(Duration::from_millis(20));
+        let in_the_future = File::open(folder.root.join("crates/b/src/main.rs")).unwrap();
+        in_the_future.set_modified(SystemTime::now() + Duration::from_secs(1 << 30)).unwrap();
+        assert_eq!(saved_last(&folder.workspace(), Templates::PassOver).unwrap().name, "b");
+        for (file, problem) in [
+            ("crates/a/Cargo.toml", "a"),
+            ("testdata/b/one.out", "b"),
+            ("crates/a/best-scores.txt", "b"),
+            ("crates/a/vis.html", "b"),
+            ("crates/a/check.py", "a"),
+        ] {
+            std::thread::sleep(Duration::from_millis(20));
+            folder.write(file, std::fs::read(folder.root.join(file)).unwrap_or_default());
+            assert_eq!(saved_last(&folder.workspace(), Templates::PassOver).unwrap().name, problem);
+        }
+    }
+
+    #[test]
+    fn a_mistyped_name_gets_the_nearest_few() {
+        let folder = Folder::with_problems(&[
+            "abc300a",
+            "cf1998a",
+            "cf1999a",
+            "cf1999b",
+            "kattis-hello-world",
+        ]);
+        let error =
+            |name: &str| select(&folder.workspace(), &[name.into()]).err().unwrap().to_string();
+        assert!(error("fc1999b").ends_with("the nearest are: cf1999b, cf1999a, cf1998a"));
+        assert_has(&error("Hello"), "the nearest are: kattis-hello-world, ");
+        assert_eq!(error("zzzzzzzzzzzzzzzzzzzzzzzz").matches(", ").count(), 2);
+    }
+}

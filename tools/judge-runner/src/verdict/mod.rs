@@ -75,7 +75,7 @@ fn require_score(accepted: &mut Outcome, goal: Goal, rules: &Rules) -> Result<()
 }
 
 /// Judges a run whose output is the answer to `case`.
-pub(crate) fn judge_run(mut run: Run, case: &Case, rules: &Rules) -> Result<Outcome> {
+pub fn judge_run(mut run: Run, case: &Case, rules: &Rules) -> Result<Outcome> {
     let outcome = match (run.fault, &rules.check) {
         (Some(fault), _) => Outcome::new(Cause::Fault(fault)),
         (_, Check::Comparison(comparison)) => {

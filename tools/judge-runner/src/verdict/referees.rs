@@ -178,3 +178,58 @@ fn outcome_of(
     };
     Ok(Outcome { score, remark: Some(Remark { referee, text }), ..Outcome::new(cause) })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns the verdict, which must be the same from a checker and from an interactor.
+    fn verdict_for(status: i32, message: &str) -> &'static str {
+        let [of_checker, of_interactor] = [Referee::Checker, Referee::Interactor].map(|referee| {
+            let mut text = judge_bytes::Log::default();
+            text.push(message.as_bytes());
+            let fault = (status != 0).then_some(Fault::Crash(Ending::Status(status)));
+            let outcome = outcome_of(referee, fault, text.finish(), &Rules::default()).unwrap();
+            assert_eq!(outcome.remark.as_ref().unwrap().text.end(999), message.as_bytes());
+            outcome.verdict().code()
+        });
+        assert_eq!(of_checker, of_interactor);
+        of_checker
+    }
+
+    /// The statuses are from `resultExitCode` in testlib.h.
+    #[test]
+    fn testlibs_other_verdicts_are_wrong_answers() {
+        for (status, message) in [
+            (4, "dirt"),
+            (7, "points 0.5"),
+            (8, "eof"),
+            (50, "partially correct (50)"),
+            (0, "mine\npartially correct (0)\n1\n"),
+            (0, "minepartially correct (0)\n1\n"),
+        ] {
+            assert_eq!(verdict_for(status, message), "WA", "{message}");
+        }
+    }
+
+    /// The messages are those of Python 3.11.
+    #[test]
+    fn a_scripts_own_error_is_no_wrong_answer() {
+        for (message, status, verdict) in [
+            (
+                "so farTraceback (most recent call last):\nZeroDivisionError: division by zero",
+                1,
+                "ERR",
+            ),
+            ("  File \"check.py\", line 1\nSyntaxError: invalid syntax", 1, "ERR"),
+            (
+                "python3: can't open file '/a/gone.py': [Errno 2] No such file or directory",
+                2,
+                "ERR",
+            ),
+            ("expected SyntaxError: none", 1, "WA"),
+        ] {
+            assert_eq!(verdict_for(status, message), verdict, "{message}");
+        }
+    }
+}

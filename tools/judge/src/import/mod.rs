@@ -11,6 +11,8 @@ mod limits;
 mod message;
 mod naming;
 mod samples;
+#[cfg(test)]
+mod tests;
 
 use crate::editor::{Clicked, Editor, Warn};
 use crate::scaffold;

@@ -4,6 +4,8 @@ mod kattis;
 mod kattis_cases;
 mod library_checker;
 mod polygon;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 use anyhow::{Result, ensure};

@@ -15,7 +15,7 @@ mod rerun;
 mod stress;
 mod submission;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod totals;
 mod watch;
 mod words;

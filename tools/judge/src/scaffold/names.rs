@@ -82,3 +82,27 @@ fn published_names(workspace: &Workspace) -> Result<HashSet<String>> {
 fn with_underscores(name: &str) -> String {
     name.replace('-', "_")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Folder, assert_has};
+
+    #[test]
+    fn a_name_that_would_break_cargo_is_refused() {
+        let folder = Folder::with_problems(&["my-lib"]);
+        folder.write("crates/my-lib/src/bin/helper.rs", "");
+        folder.write(
+            "Cargo.lock",
+            "[[package]]\nname = 'either'\nsource = 'registry'\n[[package]]\nname = 'gone'",
+        );
+        let taken = TakenNames::of(&folder.workspace()).unwrap();
+        for name in [
+            "1999b", "build", "deps", "either", "my-lib", "my_lib", "helper", "std", "../x", "a b",
+            ".a", "é",
+        ] {
+            assert_has(&taken.check(name).unwrap_err().to_string(), &format!("`{name}` "));
+        }
+        assert!(["gone", "judge", "cf1999b"].iter().all(|name| taken.check(name).is_ok()));
+    }
+}

@@ -43,15 +43,6 @@ fn the_summary_names_the_slowest() {
 }
 
 #[test]
-fn ans_files_count_and_other_files_do_not() {
-    let folder = Folder::new();
-    for name in ["a.in", "a.ans", "notes.txt", "orphan.out", "._a.in", "a.in~"] {
-        folder.write(&format!("cases/{name}"), "x");
-    }
-    folder.test("cat", &[]).is(0, &["AC"]);
-}
-
-#[test]
 fn an_editors_byte_order_mark_does_not_reach_the_solution() {
     Folder::with_case("\u{feff}print ok\r\n", "ok").test(&MISBEHAVE, &[]).is(0, &["AC"]);
 }
@@ -71,23 +62,6 @@ fn what_cannot_be_judged_is_never_a_pass() {
 }
 
 #[test]
-fn bad_flags_are_named() {
-    for flag in [
-        "--time-limit=0",
-        "--time-limit=nan",
-        "--memory-limit=-1",
-        "--tolerance=inf",
-        "--compare=words",
-        "--jobs=0",
-    ] {
-        Folder::with_case("", "")
-            .test("cat", &[flag])
-            .is(2, &[])
-            .says(flag.split('=').next().unwrap());
-    }
-}
-
-#[test]
 fn a_shell_is_used_only_where_the_command_needs_one() {
     let folder = Folder::with_case("", "a;b $c");
     for command in [r"echo 'a;b $c'", r#"echo "a;b" \$c"#] {
@@ -97,16 +71,6 @@ fn a_shell_is_used_only_where_the_command_needs_one() {
     for command in ["A='a;b $c' printenv A", "echo 'a;b $c' | cat", "exec echo 'a;b $c'"] {
         folder.test(command, &[]).is(0, &["AC"]);
     }
-}
-
-#[test]
-fn files_that_are_nearly_cases_are_named() {
-    let folder = Folder::with_case("", "");
-    for name in ["2.IN", "3.in.txt", "4.out", "a.in~", "a.in.bak", "a.page", "main.rs", "notes.txt"]
-    {
-        folder.write(&format!("cases/{name}"), "");
-    }
-    folder.test("cat", &[]).is(0, &["AC"]).says("in cases: 2.IN, 3.in.txt, 4.out;");
 }
 
 #[test]

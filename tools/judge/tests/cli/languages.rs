@@ -84,21 +84,3 @@ fn stress_takes_source_files_too() {
         .is(1, &["WA"]);
     assert_eq!(folder.read("cases/stress-1.out"), "yes\n");
 }
-
-/// The messages are those of Python 3.11, which these tests do without.
-#[test]
-fn a_scripts_own_error_is_no_wrong_answer() {
-    let folder = Folder::with_case("", "");
-    for (message, status, verdict) in [
-        ("so farTraceback (most recent call last):\nZeroDivisionError: division by zero", 1, "ERR"),
-        ("  File \"check.py\", line 1\nSyntaxError: invalid syntax", 1, "ERR"),
-        ("python3: can't open file '/a/gone.py': [Errno 2] No such file or directory", 2, "ERR"),
-        ("expected SyntaxError: none", 1, "WA"),
-    ] {
-        folder.write("message", message);
-        for referee in ["--checker", "--interactor"] {
-            let script = format!("cat message >&2; exit {status}; :");
-            assert_eq!(folder.test("true", &[referee, &script]).verdicts(), [verdict], "{message}");
-        }
-    }
-}

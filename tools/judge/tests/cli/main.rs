@@ -4,7 +4,6 @@ mod answers;
 mod cases;
 mod failing_test;
 mod interactive;
-mod kattis;
 mod languages;
 mod layouts;
 mod limits;

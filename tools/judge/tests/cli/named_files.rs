@@ -31,13 +31,6 @@ fn a_missing_file_is_named() {
 }
 
 #[test]
-fn a_name_is_never_a_path() {
-    for name in ["../a", "/a", "a/b", "..", ""] {
-        Folder::new().test("true", &["--output-file", name]).is(2, &[]).says("plain file name");
-    }
-}
-
-#[test]
 fn the_output_cap_holds_for_the_file() {
     let solution = format!("{} >out", *MISBEHAVE);
     Folder::with_case("flood", "").test(&solution, &["--output-file=out", "-t20"]).is(1, &["OLE"]);

@@ -107,25 +107,14 @@ fn a_validator_talks_to_the_solution_and_asks_for_further_passes() {
 }
 
 #[test]
-fn what_cannot_be_followed_is_named() {
+fn what_cannot_be_run_is_named() {
     for (problem, file, complaint) in [
-        ("name: a\nlimits: [\n", "", "problem.yaml:3: "),
-        ("name: memory\nlimits:\n  memory: much", "", "problem.yaml:3: memory: expected whole MiB"),
-        ("\ntype: submit-answer", "", "problem.yaml:2: type: "),
-        ("validator_flags: fuzzy", "", "no argument `fuzzy`"),
-        ("validation: custom", "", "the package has none"),
         ("validation: custom", "output_validators/Check.java", "Check.java is not in C, C++"),
-        ("", "include/rust/main.rs", "the files in cases/include"),
         ("", "data/secret/1.files/a", "secret/1.files"),
+        ("", "include/rust/main.rs", "the files in cases/include"),
     ] {
-        let files = Vec::from_iter((!file.is_empty()).then_some((file, "")));
-        kattis(problem, &files).test("echo 6", &[]).is(2, &["ERR"]).says(complaint);
+        kattis(problem, &[(file, "")]).test("echo 6", &[]).is(2, &["ERR"]).says(complaint);
     }
-    polygon("run-count='2'", "", &[])
-        .test("cat", &[])
-        .is(2, &["ERR"])
-        .says("problem.xml:2: <judging>");
-    polygon("", "<checker>", &[]).test("cat", &[]).is(2, &["ERR"]).says("problem.xml:7: ");
 }
 
 #[test]
@@ -168,9 +157,7 @@ fn a_library_checker_problem_has_its_limit_and_its_common_headers() {
         ("checker.cpp", "#include \"status.h\"\nint main() { return STATUS; }"),
     ]);
     folder.write("common/status.h", "#define STATUS 0");
-    folder.test("cat", &[]).is(2, &["ERR"]).says("generate.py makes them");
     folder.write("cases/in/a.in", "1");
-    folder.test("cat", &[]).is(2, &["ERR"]).says("cases/out/a.out");
     folder.write("cases/out/a.out", "2");
     folder
         .test("cat", &[])

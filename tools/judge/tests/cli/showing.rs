@@ -11,16 +11,6 @@ fn indented(text: &str) -> String {
 }
 
 #[test]
-fn a_sample_of_fifty_lines_is_shown_whole() {
-    let sample = format!("{}{}\n", numbers(49), "wide ".repeat(30).trim());
-    let expected = numbers(30);
-    let outcome = Folder::with_case(&sample, &expected).test("cat", &[]);
-    for (title, text) in [("input", &sample), ("expected", &expected), ("output", &sample)] {
-        outcome.is(1, &["WA"]).says(&format!("{title}:\n{}", indented(text)));
-    }
-}
-
-#[test]
 fn what_is_cut_is_in_a_file() {
     let folder = Folder::with_case(numbers(51), "other");
     let outcome = folder.test("tee /dev/stderr", &[]);
@@ -57,10 +47,4 @@ fn a_backtrace_is_shown_if_it_was_asked_for_and_never_hides_the_message() {
     assert!(!with("0").says("the reason").stdout.contains("stack backtrace:"));
     let deep = "(echo the reason; echo stack backtrace:; seq 200) >&2; false";
     folder.test(deep, &[]).says("the reason\n      stack backtrace:\n      1\n");
-}
-
-#[test]
-fn the_difference_comes_after_stderr() {
-    let outcome = Folder::with_case("", "1").test("echo 2; echo a note >&2", &[]);
-    outcome.says("    stderr:\n      a note\n    first difference at");
 }

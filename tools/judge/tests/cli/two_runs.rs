@@ -29,11 +29,3 @@ fn no_file_passes_between_the_runs() {
             .is(1, &["WA"]);
     }
 }
-
-#[test]
-fn two_runs_need_an_interactor() {
-    Folder::with_case("", "")
-        .test("cat", &["--runs", "2"])
-        .is(2, &["ERR"])
-        .says("without --interactor");
-}

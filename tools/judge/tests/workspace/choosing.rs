@@ -92,19 +92,3 @@ fn make_test_ends_with_the_problems_that_need_work() {
         "{text}"
     );
 }
-
-#[test]
-fn the_default_problem_is_the_one_saved_last_in_any_of_its_files() {
-    let copy = Copy::with(&["a", "b"]);
-    for (save, problem) in [
-        ("touch -t 209901010000 crates/b/src/main.rs", "b"),
-        ("echo >>crates/a/Cargo.toml", "a"),
-        ("echo >>testdata/b/one.out", "b"),
-        ("echo >crates/a/best-scores.txt; echo >crates/a/vis.html", "b"),
-        ("echo >crates/a/check.py", "a"),
-    ] {
-        // This asks for a solution that is not there, and so builds nothing.
-        let line = format!("sleep 0.02; {save}; make test BIN=none");
-        copy.run(&line, 2, &[&format!("using {problem},")]);
-    }
-}

@@ -1,7 +1,6 @@
 //! A failure leads to its test, its line and its cure.
 
 use crate::Copy;
-use crate::import::{Listener, message};
 
 const DOUBLING_EACH: &str = r#"fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -81,14 +80,4 @@ fn allow_writes_the_mildest_keys_for_all_cases_or_nothing() {
         copy.read("crates/a/Cargo.toml")
             .ends_with("# Mine.\nignore-case = true # So far.\ntolerance = 1e-7\n")
     );
-}
-
-#[test]
-fn the_import_allows_what_the_samples_show() {
-    let copy = Copy::new();
-    copy.use_bare_template();
-    let page = message("A", "https://codeforces.com/contest/1/problem/A", &[("1", "YES\nNO")]);
-    assert!(Listener::start(&copy).news(&page).contains("it has ignore-case = true"));
-    copy.solve("cf1a", r#"if n == 1 { "Yes\nno" } else { "" }"#);
-    copy.run("make test", 0, &["1 passed"]);
 }

@@ -22,15 +22,6 @@ fn make_runs_and_judges_from_any_folder() {
 }
 
 #[test]
-fn a_mistyped_name_gets_the_nearest_few() {
-    let copy = Copy::with(&["abc300a", "cf1998a", "cf1999a", "cf1999b", "kattis-hello-world"]);
-    copy.run("make test P=fc1999b", 2, &["the nearest are: cf1999b, cf1999a, cf1998a\n"]);
-    copy.run("make bundle P=Hello", 2, &["the nearest are: kattis-hello-world, "]);
-    let far = copy.run("scripts/judge run zzzzzzzzzzzzzzzzzzzzzzzz", 2, &["the nearest are: "]);
-    assert_eq!(far.matches(", ").count(), 2);
-}
-
-#[test]
 fn without_a_name_the_problem_saved_last_is_taken() {
     let copy = Copy::with(&["a", "b"]);
     copy.solve("a", WRONG);
@@ -94,16 +85,6 @@ fn metadata_sets_the_judging_and_flags_override_it() {
     copy.append(manifest, "skip = true");
     copy.run("make test", 0, &["1 passed, 0 failed, 1 skipped\n"]);
     copy.run("scripts/judge test a", 1, &["WA"]);
-    let sound = copy.read(manifest);
-    for (line, reason) in [
-        ("time-limit = '1s'", "expected seconds"),
-        ("time-limit = 0", "expected seconds"),
-        ("memory-limit = 1.5", "expected whole MiB"),
-        ("tolerance = nan", "expected a number that is 0 or more"),
-        ("compare = 'words'", "`lines`, `tokens`, `exact`"),
-        ("time_limit = 1", "expected one of `time-limit`"),
-    ] {
-        copy.write(manifest, &format!("{sound}{line}"));
-        copy.run("scripts/judge test", 2, &["ERR a\n", line, reason, "AC  b/one"]);
-    }
+    copy.append(manifest, "time_limit = 1");
+    copy.run("scripts/judge test", 2, &["ERR a\n", "time_limit = 1", "AC  b/one"]);
 }

@@ -26,22 +26,7 @@ fn what_would_break_cargo_is_refused_and_leaves_no_trace() {
     let copy = Copy::new();
     let listing = || copy.run("ls -A . crates", 0, &[]);
     let before = listing();
-    for name in [
-        "1999b",
-        "build",
-        "deps",
-        "either",
-        "jury",
-        "bit_utils",
-        "jury-roles",
-        "std",
-        "../x",
-        "a b",
-        ".a",
-        "é",
-    ] {
-        copy.run(&format!("make new P='{name}'"), 2, &[&format!("error: `{name}` ")]);
-    }
+    copy.run("make new P=../x", 2, &["error: `../x` "]);
     copy.append("template/manifest.toml", "[build-dependencies]\nunheard-of.workspace = true");
     copy.run("make new P=fine", 2, &["template/manifest.toml does not give a working problem"]);
     assert_eq!(listing(), before);

@@ -4,16 +4,16 @@
 //! spaces too if it is told `space_change_sensitive`. With a tolerance, a number may be off by that
 //! much, absolutely or relatively.
 
-use crate::Folder;
+use crate::testing::{Folder, task, verdicts_of_cat};
 use std::fs;
 use std::path::Path;
 
 fn verdict(arguments: &str, expected: &[u8], actual: &[u8]) -> String {
-    let folder = Folder::new();
+    let folder = Folder::with(&[]);
     folder.write("cases/problem.yaml", format!("validator_flags: {arguments}"));
     folder.write("cases/data/secret/a.ans", expected);
     folder.write("cases/data/secret/a.in", actual);
-    folder.test("cat", &[]).verdicts().concat()
+    verdicts_of_cat(&task(&folder.request("")))
 }
 
 #[test]
