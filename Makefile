@@ -23,6 +23,7 @@ debug = $(if $(filter 1,$(DEBUG)),--debug)
 locked = $(if $(LOCKED),--locked)
 # The tools are checked in the profile that the scripts use, so that they are compiled only once.
 tools = $(locked) --manifest-path tools/Cargo.toml --profile tools --target-dir "$${CARGO_TARGET_DIR:-target}"
+tested_tools = $(tools) --workspace --exclude bench
 
 .PHONY: help watch copy run test case accept allow stress bundle new checker interactor import check bench
 .SILENT:
@@ -94,13 +95,17 @@ checker interactor:
 import:
 	exec scripts/judge import $(ARGS)
 
+# Optimising the bundler a second time, for its unit tests, would take far longer than they do.
+# Many of the other tests wait for a time limit, so more of those run at once than there are cores.
 check:
 	cargo fmt --all --check
 	cargo fmt --all --check --manifest-path tools/Cargo.toml
 	cargo clippy $(locked) --workspace --all-targets -- --deny warnings
 	cargo clippy $(tools) --workspace --all-targets -- --deny warnings
 	cargo test $(locked) --workspace
-	cargo test $(tools) --workspace --exclude bench
+	cargo test $(tested_tools) --lib --config profile.tools.package.bundler.opt-level=0
+	cargo test $(tested_tools) --test '*' -- --test-threads 5
+	cargo test $(tested_tools) --doc
 	scripts/judge test
 	scripts/judge bundle
 

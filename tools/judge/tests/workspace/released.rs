@@ -58,3 +58,16 @@ fn what_the_third_release_stored_works_unchanged() {
     copy.run("make new P=b SITE=cses", 0, &[]);
     assert!(copy.read("crates/b/Cargo.toml").contains("rust-version = \"1.75\""));
 }
+
+#[test]
+fn what_the_fourth_release_stored_works_unchanged() {
+    let copy = copy_with_stored("format-4");
+    let parts = ["AC  cf4a/sample-1", "AC  dmoj-even/even/secret/1", "AC  twice/1", "5 passed, 0 failed"];
+    copy.run("make test", 0, &parts);
+    // The key `tolerance` is a relative error too.
+    copy.write("testdata/cf4a/sample-1.out", "1000000.5");
+    copy.run("scripts/judge test cf4a -c 'echo 1000000.0'", 0, &["1 passed"]);
+    copy.run("make copy P=dmoj-even CLIPBOARD=true", 0, &["3 passed, 0 failed", "edition 2021"]);
+    let stored = message("Even", "https://dmoj.ca/problem/even", &[("4", "YES")]);
+    assert!(Listener::start(&copy).news(&stored).contains("samples added: 0"));
+}

@@ -1,0 +1,3 @@
+name: Even
+limits:
+  memory: 128
