@@ -62,7 +62,8 @@ fn what_the_third_release_stored_works_unchanged() {
 #[test]
 fn what_the_fourth_release_stored_works_unchanged() {
     let copy = copy_with_stored("format-4");
-    let parts = ["AC  cf4a/sample-1", "AC  dmoj-even/even/secret/1", "AC  twice/1", "5 passed, 0 failed"];
+    let parts =
+        ["AC  cf4a/sample-1", "AC  dmoj-even/even/secret/1", "AC  twice/1", "5 passed, 0 failed"];
     copy.run("make test", 0, &parts);
     // The key `tolerance` is a relative error too.
     copy.write("testdata/cf4a/sample-1.out", "1000000.5");
