@@ -1,12 +1,12 @@
 //! Edits the keys of an existing problem, and keeps its manifest's comments and layout.
 
 use crate::settings::Settings;
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use judge_bytes::compare::{Mode, Relaxation};
 use judge_files::{lock_folder, read_text};
 use judge_project::Problem;
 use std::fs;
-use toml_edit::{DocumentMut, Item, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Value};
 
 /// A key of `[package.metadata.judge]`, with its value.
 pub type Key = (&'static str, Value);
@@ -25,17 +25,23 @@ pub fn keys_for(relaxation: Relaxation) -> Vec<Key> {
 }
 
 pub fn set_keys(problem: &Problem, keys: &[Key]) -> Result<()> {
-    edit_keys(problem, |table| {
-        for (key, mut value) in keys.iter().cloned() {
-            // The user's comment stays, unless the new value brings its own.
-            if let Some(old) = table.get(key).and_then(Item::as_value)
-                && value.decor().suffix().is_none()
-            {
-                *value.decor_mut() = old.decor().clone();
-            }
-            *table.entry(key).or_insert(Item::None) = Item::Value(value);
+    edit_keys(problem, |table| put_keys(table, keys))
+}
+
+/// A key keeps the comment that it has, unless its new value brings one.
+pub(super) fn put_keys(table: &mut Item, keys: &[Key]) {
+    for (key, mut value) in keys.iter().cloned() {
+        // A comment inside an inline table would hide the rest of the table.
+        if table.is_inline_table() {
+            value.decor_mut().clear();
         }
-    })
+        if let Some(old) = table.get(key).and_then(Item::as_value)
+            && value.decor().suffix().is_none()
+        {
+            *value.decor_mut() = old.decor().clone();
+        }
+        table[key] = Item::Value(value);
+    }
 }
 
 /// Removes the `skip` that an interactive problem is imported with. Returns whether it had one.
@@ -43,17 +49,18 @@ pub fn stop_skipping(problem: &Problem) -> Result<bool> {
     if !Settings::of(problem).is_ok_and(|settings| settings.interactive && settings.skip) {
         return Ok(false);
     }
-    edit_keys(problem, |table| _ = table.remove("skip")).map(|()| true)
+    edit_keys(problem, |table| table["skip"] = Item::None).map(|()| true)
 }
 
 /// The file is read again, since the user may have saved it meanwhile. It keeps its line endings,
 /// and is written through a symbolic link.
-fn edit_keys(problem: &Problem, edit: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
+fn edit_keys(problem: &Problem, edit: impl FnOnce(&mut Item)) -> Result<()> {
     let _lock = lock_folder(&problem.folder)?;
     let path = problem.folder.join("Cargo.toml").canonicalize()?;
     let mut document: DocumentMut = read_text(&path)?.parse()?;
-    let table = document["package"]["metadata"]["judge"].as_table_like_mut();
-    edit(table.context("[package.metadata.judge] is not a table")?);
+    let table = &mut document["package"]["metadata"]["judge"];
+    ensure!(table.is_table_like(), "[package.metadata.judge] is not a table");
+    edit(table);
     let line_ending = if fs::read(&path)?.contains(&b'\r') { "\r\n" } else { "\n" };
     judge_files::replace(&path, document.to_string().replace('\n', line_ending))?;
     problem.workspace.forget_manifests();

@@ -1,6 +1,6 @@
 //! Creates a problem's crate, whole or not at all.
 
-use super::manifest::Key;
+use super::manifest::{Key, put_keys};
 use super::names::TakenNames;
 use super::sites::{overlay, site_table};
 use super::solution::{SolutionKind, note_creation};
@@ -57,9 +57,7 @@ pub fn create_problem(
     let table = manifest.get("package").and_then(|package| package.get("metadata")?.get("judge"));
     ensure!(table.is_some_and(Item::is_table_like), "{origin} has no [package.metadata.judge]");
     manifest["package"]["name"] = name.into();
-    for (key, value) in &details.metadata {
-        manifest["package"]["metadata"]["judge"][key] = Item::Value(value.clone());
-    }
+    put_keys(&mut manifest["package"]["metadata"]["judge"], &details.metadata);
     let solution = details.solution_text(workspace)?;
 
     // A half-made member of `crates/` would break plain cargo, so the crate is moved in whole.

@@ -147,6 +147,8 @@ impl<'a> Compiler<'a> {
         match goal {
             // Only the site's configuration is linked, and the others are only checked.
             Goal::Program if configuration == Configuration::OfSite => {
+                // Copying the standard library's debug information takes a third of the linker's time.
+                job.rustc.arg("-Cstrip=debuginfo");
                 if let Some(program) = &self.program {
                     job.output.clone_from(program);
                     job.rustc.arg("-O");
