@@ -14,8 +14,10 @@ site := $(if $(call is_given,SITE),--site="$$SITE")
 bin := $(if $(call is_given,BIN),--solution="$$BIN")
 case := $(if $(call is_given,CASE),--case="$$CASE")
 from := $(if $(call is_given,FROM),--from="$$FROM")
+answer := $(if $(call is_given,ANSWER),--answer="$$ANSWER")
+any := $(if $(filter 1,$(call is_given,ANY)),--any)
 force := $(if $(filter 1,$(call is_given,FORCE)),--force)
-$(foreach name,SITE BIN CASE FROM FORCE,$(if $(call is_given,$(name)),$(eval $(call export_unexpanded,$(name)))))
+$(foreach name,SITE BIN CASE FROM ANSWER,$(if $(call is_given,$(name)),$(eval $(call export_unexpanded,$(name)))))
 MAKEFLAGS += --no-print-directory
 
 problem_if_any = $${P:+"$$P"}
@@ -71,14 +73,13 @@ test:
 	exec scripts/judge test $(debug) $(bin) $(case) $(problem_if_any) $(ARGS)
 
 case:
-	exec scripts/judge case $(debug) $(bin) $(from) $(problem_if_any) $(ARGS)
+	exec scripts/judge case $(debug) $(bin) $(from) $(answer) $(problem_if_any) $(ARGS)
 
 accept:
-	$(if $(case),,$(error name the case, as in make accept CASE=own-1))
 	exec scripts/judge accept $(debug) $(bin) $(case) $(problem_if_any) $(ARGS)
 
 allow:
-	exec scripts/judge allow $(bin) $(problem_if_any)
+	exec scripts/judge allow $(any) $(bin) $(problem_if_any)
 
 stress:
 	exec scripts/judge stress $(debug) $(bin) $(problem_if_any) $(ARGS)

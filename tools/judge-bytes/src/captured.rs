@@ -17,13 +17,19 @@ pub struct Captured(SpooledData);
 
 impl Default for Captured {
     fn default() -> Self {
-        Self(SpooledData::InMemory(io::Cursor::default()))
+        Vec::new().into()
     }
 }
 
 impl From<SpooledTempFile> for Captured {
     fn from(file: SpooledTempFile) -> Self {
         Self(file.into_inner())
+    }
+}
+
+impl From<Vec<u8>> for Captured {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(SpooledData::InMemory(io::Cursor::new(bytes)))
     }
 }
 
@@ -156,7 +162,7 @@ impl Log {
         {
             return Captured(SpooledData::OnDisk(file));
         }
-        Captured(SpooledData::InMemory(io::Cursor::new(rest)))
+        rest.into()
     }
 
     /// Returns whether there was room for the first `count` bytes of `end`.

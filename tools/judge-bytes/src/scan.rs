@@ -81,3 +81,8 @@ pub fn natural_key(name: &str) -> Vec<u8> {
     key.extend(name.as_bytes());
     key
 }
+
+/// Returns the lines of `text`, without their trailing blanks.
+pub fn lines(text: &str) -> Vec<&str> {
+    text.lines().map(str::trim_end).collect()
+}

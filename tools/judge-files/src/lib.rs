@@ -23,4 +23,4 @@ pub use programs::find_program;
 pub use scratch::{ScratchFolder, cannot_write_temporary_file, write_temporary_file};
 pub use stamp::{FileStamp, digest, has_digest_of};
 pub use text::{TextFile, mark_length, open_text, read_text};
-pub use write::{create, lock_folder, remove, replace};
+pub use write::{create, lock_folder, remove, replace, replace_keeping_old};

@@ -38,6 +38,8 @@ pub enum Protocol {
 pub enum Check {
     /// The output must equal the expected one.
     Comparison(Comparison),
+    /// Several answers are right, so an output that does not equal the expected one may be right too.
+    AnyAnswer(Comparison),
     /// This checker is called as `CMD input output answer`.
     Checker(CommandLine),
     /// A package compares each of its cases in a way of its own, and any other case in this way.

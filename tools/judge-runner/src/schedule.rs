@@ -25,8 +25,8 @@ impl Cores {
 
 /// Judges up to `jobs` cases at once, and calls `report` for each in the order of `cases`.
 ///
-/// Programs that run side by side slow each other down. So a TLE counts only if the case ran
-/// alone, and otherwise the case is run again.
+/// Programs that run side by side slow each other down. So the first TLE counts only if the case
+/// ran alone, and otherwise the case is run again. After that one, the solution has failed anyway.
 pub fn judge_in_order(
     solution: &CommandLine,
     cases: &[Case],
@@ -45,6 +45,7 @@ pub fn judge_in_order(
         next_cases: Mutex::new(next_cases),
         cores: Cores(RwLock::new(())),
         must_run_alone: AtomicBool::new(false),
+        has_sure_tle: AtomicBool::new(false),
     };
     std::thread::scope(move |scope| {
         let (sender, receiver) = mpsc::channel();
@@ -84,6 +85,8 @@ struct Scheduler<'a> {
     cores: Cores,
     /// The first doubtful TLE sets this, so that later cases run alone at once and not twice.
     must_run_alone: AtomicBool,
+    /// Whether a case has had a TLE while it ran alone.
+    has_sure_tle: AtomicBool,
 }
 
 impl Scheduler<'_> {
@@ -101,16 +104,27 @@ impl Scheduler<'_> {
     }
 
     fn judge_fairly(&self, case: &Case) -> Outcome {
+        let mut doubtful = None;
         if !self.must_run_alone.load(Relaxed) {
             let _shared = self.cores.share();
             let outcome = self.judge(case);
-            if !self.is_doubtful_tle(&outcome) {
+            if self.has_sure_tle.load(Relaxed) || !self.is_doubtful_tle(&outcome) {
                 return outcome;
             }
             self.must_run_alone.store(true, Relaxed);
+            doubtful = Some(outcome);
         }
-        let _exclusive = self.cores.0.write();
-        self.judge(case)
+        let exclusive = self.cores.0.write();
+        if self.has_sure_tle.load(Relaxed) {
+            drop(exclusive);
+            return doubtful.unwrap_or_else(|| self.judge(case));
+        }
+        let outcome = self.judge(case);
+        if outcome.verdict() == Verdict::TimeLimit {
+            self.has_sure_tle.store(true, Relaxed);
+            self.must_run_alone.store(false, Relaxed);
+        }
+        outcome
     }
 
     fn judge(&self, case: &Case) -> Outcome {

@@ -5,7 +5,7 @@ use crate::signals;
 use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::termios::{
-    LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr,
+    LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcgetwinsize, tcsetattr,
 };
 use std::io::{self, Read};
 
@@ -82,4 +82,10 @@ fn erase_character(input: &mut Vec<u8>) -> bool {
     input.truncate(start);
     _ = rustix::io::write(io::stdin(), b"\x08 \x08");
     true
+}
+
+/// Returns the rows and the columns of stdout, if that is a terminal.
+pub fn size() -> Option<(usize, usize)> {
+    let size = tcgetwinsize(io::stdout()).ok().filter(|size| size.ws_row > 0 && size.ws_col > 0)?;
+    Some((size.ws_row.into(), size.ws_col.into()))
 }

@@ -13,6 +13,7 @@
 //! output belongs in `judge-bytes`.
 #![deny(missing_docs, unsafe_code, clippy::print_stdout, clippy::print_stderr)]
 
+mod address;
 mod commands;
 mod dependencies;
 mod editor;
@@ -25,6 +26,7 @@ mod problems;
 mod report;
 mod scaffold;
 mod settings;
+mod sites;
 mod stress;
 mod submission;
 mod task;

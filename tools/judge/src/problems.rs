@@ -23,6 +23,8 @@ pub enum Templates {
     Count,
     /// A click on the next problem must not change what is tested or submitted.
     PassOver,
+    /// A problem that was started by hand needs its samples before its solution.
+    PassOverClicked,
 }
 
 /// Returns whether `name` stands for several, as `lc-*` does. No crate's name has these signs.
@@ -49,8 +51,11 @@ pub fn select<'a>(workspace: &'a Workspace, names: &[String]) -> Result<Selectio
 
 /// Returns the problem that is meant when none is named.
 pub fn saved_last(workspace: &Workspace, templates: Templates) -> Result<Problem<'_>> {
-    let counts =
-        |problem: &Problem| templates == Templates::Count || !is_solution_untouched(problem);
+    let counts = |problem: &Problem| match templates {
+        Templates::Count => true,
+        Templates::PassOverClicked if problem.metadata_string("url").is_none() => true,
+        Templates::PassOver | Templates::PassOverClicked => !is_solution_untouched(problem),
+    };
     let newest = Problem::by_last_save(workspace).find(counts);
     newest.or_else(|| Problem::by_last_save(workspace).next()).context(NO_PROBLEMS)
 }

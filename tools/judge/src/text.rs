@@ -24,11 +24,6 @@ pub fn visible_lines(bytes: &[u8]) -> Vec<String> {
     lines.map(|line| visible(line.trim_ascii_end())).collect()
 }
 
-/// Makes a message visible, but keeps its line breaks.
-pub fn visible_paragraph(message: &str) -> String {
-    visible_lines(message.as_bytes()).join("\n")
-}
-
 /// Returns at most `width` characters, of which the last is `…` if any were cut.
 pub fn clip(text: &str, width: usize) -> String {
     match text.chars().nth(width) {

@@ -1,14 +1,13 @@
 //! The types of settings. Each accepts the same values from a flag, a manifest and a package.
 
 use clap::ValueEnum;
-use judge_bytes::compare::Mode;
 use judge_runner::Goal;
 use serde::{Deserialize, Deserializer, de};
 use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
-/// The names and the help for the runner's `Mode`.
+/// The values of `compare`.
 #[derive(Clone, Copy, PartialEq, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum CompareMode {
@@ -18,16 +17,8 @@ pub enum CompareMode {
     Tokens,
     /// Byte for byte
     Exact,
-}
-
-impl From<CompareMode> for Mode {
-    fn from(mode: CompareMode) -> Self {
-        match mode {
-            CompareMode::Lines => Self::Lines,
-            CompareMode::Tokens => Self::Tokens,
-            CompareMode::Exact => Self::Exact,
-        }
-    }
+    /// Fail no output, for a problem with several right answers and no checker
+    None,
 }
 
 /// The names and the help for the runner's `Goal`.

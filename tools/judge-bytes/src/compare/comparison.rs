@@ -71,6 +71,15 @@ impl Comparison {
         }
     }
 
+    /// Returns whether two texts count as equal.
+    pub fn accepts(&self, expected: &str, actual: &str) -> bool {
+        expected == actual
+            || matches!(
+                self.first_difference(&mut expected.as_bytes(), &mut actual.as_bytes()),
+                Ok(None)
+            )
+    }
+
     fn compare_bytes(&self, streams: &mut Streams) -> io::Result<Option<Difference>> {
         while let same @ 1.. = self.common_prefix(streams.expected.peek()?, streams.actual.peek()?)
         {

@@ -7,5 +7,5 @@ mod stream;
 mod tests;
 
 pub use comparison::{Comparison, Difference, Mode};
-pub use relaxation::Relaxation;
+pub use relaxation::{LEAST_RELATIVE_ERROR, Relaxation};
 pub use stream::Position;

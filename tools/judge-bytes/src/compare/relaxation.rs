@@ -6,6 +6,9 @@ use std::io::{self, Read, Seek};
 /// The tolerances that may be suggested. A greater error is not just in a number's last digits.
 const TOLERANCES: [f64; 7] = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3];
 
+/// A number that is within this share of the expected one is right under any tolerance that the judge chooses.
+pub const LEAST_RELATIVE_ERROR: f64 = TOLERANCES[0];
+
 /// The settings that would have to change for two outputs to match.
 #[derive(Clone, Copy)]
 pub struct Relaxation {
@@ -42,26 +45,27 @@ impl Relaxation {
             actual.rewind()?;
             Ok(comparison.first_difference(expected, actual)?.is_none())
         };
-        let mut tolerances = vec![current.tolerance];
-        tolerances.extend(TOLERANCES.map(Some).iter().filter(|&&error| error > current.tolerance));
-
-        // The loosest comparison comes first, since most wrong answers fail even that.
-        let mut needed = Comparison {
+        let relative = current.relative_tolerance.or(current.tolerance);
+        let with_errors = |absolute: f64, relative_error: f64| Comparison {
             mode: Mode::Tokens,
             ignore_case: true,
-            tolerance: tolerances[tolerances.len() - 1],
-            relative_tolerance: None,
+            tolerance: Some(current.tolerance.unwrap_or(0.0).max(absolute)),
+            relative_tolerance: Some(relative.unwrap_or(0.0).max(relative_error)),
             tolerates_integers: false,
         };
-        if !accepts(needed)? {
+        // The loosest comparison comes first, since most wrong answers fail even that. Its relative error
+        // stays small, since 500 for 500.5 is a wrong number and not a matter of last digits.
+        if !accepts(with_errors(TOLERANCES[TOLERANCES.len() - 1], LEAST_RELATIVE_ERROR))? {
             return Ok(None);
         }
         // Each setting is then tightened as far as the outputs still match.
-        for tolerance in tolerances {
-            needed.tolerance = tolerance;
+        let mut needed = Comparison { mode: Mode::Tokens, ignore_case: true, ..current };
+        let mut tolerance = None;
+        for error in TOLERANCES.into_iter().filter(|&error| Some(error) > relative) {
             if accepts(needed)? {
                 break;
             }
+            (needed, tolerance) = (with_errors(error, error), Some(error));
         }
         needed.ignore_case =
             current.ignore_case || !accepts(Comparison { ignore_case: false, ..needed })?;
@@ -75,7 +79,7 @@ impl Relaxation {
         Ok(Some(Self {
             mode: needs_other_mode.then_some(needed.mode),
             ignore_case: needed.ignore_case && !current.ignore_case,
-            tolerance: if needed.tolerance == current.tolerance { None } else { needed.tolerance },
+            tolerance,
         }))
     }
 }

@@ -47,6 +47,8 @@ pub struct Compilation<'a> {
     pub sources: &'a [PathBuf],
     /// Further folders with headers.
     pub include_folders: &'a [PathBuf],
+    /// Whether C and C++ get `-DONLINE_JUDGE`.
+    pub is_for_codeforces: bool,
     /// Whether Rust gets overflow checks and debug assertions.
     pub debug: bool,
 }
@@ -129,6 +131,9 @@ impl Compilation<'_> {
         let first_flag =
             program.iter().position(|word| word.starts_with('-')).unwrap_or(program.len());
         let mut flags = Vec::from_iter(usual_flags.iter().map(|&flag| flag.into()));
+        if self.is_for_codeforces && !self.has(Language::Rust) {
+            flags.push("-DONLINE_JUDGE".into());
+        }
         flags.extend(program.split_off(first_flag).into_iter().chain(words_in(variables[1])?));
         if program.is_empty() {
             program.push(default.into());

@@ -63,6 +63,10 @@ impl Listing {
     /// Returns whether the subfolder `name` holds files that only look like cases.
     pub fn has_look_alikes_in(&self, name: &str, is_root: bool) -> bool {
         match name {
+            // Contests keep inputs that no submission is judged on beside these two.
+            _ if self.folder.ends_with("data") && self.has_kattis_groups() => {
+                !["sample", "secret", "own"].contains(&name)
+            }
             // These are the sources of Library Checker's generators.
             "gen" => self.has_folder("in") || self.names().any(|file| file == "info.toml"),
             "out" => self.has_folder("in") || self.has_text_input(),

@@ -58,9 +58,9 @@ impl Case {
         Self { name, input, details: None }
     }
 
-    /// Returns a case that is made of a part of this one's input, and is judged in the same way.
-    pub fn part(&self, input: PathBuf) -> Self {
-        let details = Details { answer: None, may_be_for_windows: false, ..self.details().clone() };
+    /// Returns a case that has another input, and is judged in the same way by the same answer.
+    pub(crate) fn with_input(&self, input: PathBuf) -> Self {
+        let details = Details { answer: self.answer(), ..self.details().clone() };
         Self { name: self.name.clone(), input, details: Some(Box::new(details)) }
     }
 
@@ -183,10 +183,15 @@ pub fn add(
         paths.iter().any(|path| path.symlink_metadata().is_ok())
     };
     let number = (1..).find(|&number| !is_taken(number)).context("no free case name")?;
+    let has_answer = answer.is_some();
     // The input comes last, so that a judge never finds a case without its answer.
     if let Some(answer) = answer {
         judge_files::create(&path(number, "out"), answer)?;
     }
-    judge_files::create(&path(number, "in"), input)?;
+    judge_files::create(&path(number, "in"), input).inspect_err(|_| {
+        if has_answer {
+            _ = judge_files::remove(&path(number, "out"))
+        }
+    })?;
     Ok(Case::new(format!("{prefix}{number}"), path(number, "in")))
 }

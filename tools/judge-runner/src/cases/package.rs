@@ -1,5 +1,6 @@
 //! Recognises a problem package, and holds what one says of a single case.
 
+use crate::score::Score;
 use judge_bytes::compare::Comparison;
 use std::path::{Path, PathBuf};
 
@@ -21,13 +22,12 @@ impl Format {
     pub(super) fn of(folder: &Path) -> Option<Self> {
         // Other systems use these files' names too.
         let has_any = |names: &[&str]| names.iter().any(|name| folder.join(name).exists());
-        Self::ALL.into_iter().find(|format| {
-            has_any(&[format.rules_file()])
-                && match format {
-                    Self::Kattis => has_any(&["data", "submissions"]),
-                    Self::Polygon => true,
-                    Self::LibraryChecker => has_any(&["checker.cpp"]),
-                }
+        Self::ALL.into_iter().find(|format| match format {
+            // DOMjudge takes a package with only its own file of settings.
+            Self::Kattis if has_any(&["domjudge-problem.ini"]) => true,
+            Self::Kattis => has_any(&[format.rules_file()]) && has_any(&["data", "submissions"]),
+            Self::Polygon => has_any(&[format.rules_file()]),
+            Self::LibraryChecker => has_any(&[format.rules_file()]) && has_any(&["checker.cpp"]),
         })
     }
 
@@ -71,6 +71,8 @@ pub struct Details {
     pub validator_arguments: Option<Vec<String>>,
     /// The comparison that those give, if the validator is the default one.
     pub comparison: Option<Comparison>,
+    /// The points that it is worth.
+    pub points: Option<Score>,
     /// Whether CRLF in its files stands for LF.
     pub may_be_for_windows: bool,
     /// Why it cannot be judged.

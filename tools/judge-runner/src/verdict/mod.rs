@@ -8,7 +8,7 @@ mod validator;
 
 pub use outcome::{Cause, Outcome, Remark, Verdict};
 
-use crate::cases::Case;
+use crate::cases::{Case, Source};
 use crate::named_files::RunWithFiles;
 use crate::process::{CommandLine, Cost, Run};
 use crate::rules::{Check, Protocol, Rules};
@@ -76,10 +76,16 @@ fn require_score(accepted: &mut Outcome, goal: Goal, rules: &Rules) -> Result<()
 
 /// Judges a run whose output is the answer to `case`.
 pub fn judge_run(mut run: Run, case: &Case, rules: &Rules) -> Result<Outcome> {
-    let outcome = match (run.fault, &rules.check) {
+    let mut outcome = match (run.fault, &rules.check) {
         (Some(fault), _) => Outcome::new(Cause::Fault(fault)),
         (_, Check::Comparison(comparison)) => {
             Outcome::new(compare_with_answer(case, &mut run, *comparison, true)?)
+        }
+        (_, Check::AnyAnswer(comparison)) => {
+            match compare_with_answer(case, &mut run, *comparison, false)? {
+                Cause::Accepted => Outcome::new(Cause::Accepted),
+                _ => Outcome::new(Cause::NotCompared),
+            }
         }
         (_, Check::DefaultValidator(usual)) => {
             let comparison = case.details().comparison.unwrap_or(*usual);
@@ -95,6 +101,14 @@ pub fn judge_run(mut run: Run, case: &Case, rules: &Rules) -> Result<Outcome> {
         }
         (_, Check::Nothing) => Outcome::new(Cause::Accepted),
     };
+    // A checker that needs an expected file has no more to say than no checker.
+    let lacks_answer = match outcome.cause {
+        Cause::RefereeFailed(..) => outcome.had_empty_answer && rules.goal.is_none(),
+        _ => matches!(outcome.cause, Cause::Unchecked { .. }),
+    };
+    if lacks_answer && case.is_from(Source::User) {
+        outcome.cause = Cause::NotCompared;
+    }
     Ok(outcome.with_facts_of(run))
 }
 

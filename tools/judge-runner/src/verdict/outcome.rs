@@ -14,6 +14,8 @@ use std::path::PathBuf;
 pub enum Verdict {
     /// AC.
     Accepted,
+    /// RAN: the run was clean, and its output was compared with nothing. This is no failure.
+    NotCompared,
     /// WA.
     WrongAnswer,
     /// RE.
@@ -31,10 +33,16 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Returns whether it counts against the solution, or keeps it from being judged.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::NotCompared)
+    }
+
     /// Returns the usual abbreviation, such as `WA`.
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",
+            Self::NotCompared => "RAN",
             Self::WrongAnswer => "WA",
             Self::RuntimeError => "RE",
             Self::TimeLimit => "TLE",
@@ -50,7 +58,10 @@ impl Verdict {
 pub enum Cause {
     /// The output is right.
     Accepted,
-    /// The run was clean, but there is no expected output, checker or interactor to judge it.
+    /// The run was clean. Either the user has yet to give their own case an expected output, or the
+    /// problem has several right answers and no checker.
+    NotCompared,
+    /// The run was clean, but any other case lacks its expected output.
     Unchecked {
         /// Where the expected output would be.
         answer: PathBuf,
@@ -146,6 +157,7 @@ impl Outcome {
     pub fn verdict(&self) -> Verdict {
         match self.cause {
             Cause::Accepted => Verdict::Accepted,
+            Cause::NotCompared => Verdict::NotCompared,
             Cause::Fault(fault) => match fault {
                 Fault::CpuTime(_) | Fault::WallTime(_) | Fault::Deadlock(_) => Verdict::TimeLimit,
                 Fault::Memory { .. } => Verdict::MemoryLimit,

@@ -5,6 +5,7 @@ use super::outcome::{Cause, Outcome, Remark};
 use crate::cases::Case;
 use crate::process::{self, CommandLine, Dialogue, Ending, Fault, Limits, Run};
 use crate::rules::{Check, Referee, Rules};
+use crate::score::{Goal, Score};
 use anyhow::{Context, Result};
 use judge_bytes::compare::Comparison;
 use judge_bytes::{Captured, Side};
@@ -27,6 +28,7 @@ pub struct RefereeFiles {
     pub input: TextFile,
     pub output: PathBuf,
     pub answer: Option<TextFile>,
+    worth: Option<Score>,
     _folder: ScratchFolder,
 }
 
@@ -38,7 +40,7 @@ impl RefereeFiles {
         let input = case.text_file(&case.input)?;
         let answer = case.answer().map(|path| case.text_file(&path)).transpose()?;
         write_temporary_file(&output, &mut io::empty())?;
-        Ok(Self { input, output, answer, _folder: folder })
+        Ok(Self { input, output, answer, worth: case.details().points, _folder: folder })
     }
 
     pub fn write_output(&self, output: &mut dyn Read) -> Result<()> {
@@ -61,7 +63,8 @@ impl RefereeFiles {
         checker.merges_streams = true;
         let run = process::run(&checker, Stdio::null(), referee_limits(rules));
         let run = run.context("the checker is broken")?;
-        let outcome = outcome_of(Referee::Checker, run.fault, run.stdout.into(), rules)?;
+        let outcome =
+            outcome_of(Referee::Checker, run.fault, run.stdout.into(), self.worth, rules)?;
         Ok(Outcome { had_empty_answer: self.answer.is_none(), ..outcome })
     }
 
@@ -78,7 +81,7 @@ impl RefereeFiles {
         let dialogue =
             process::run_dialogue(solution, rules.limits, &interactor, referee_limits(rules))?;
         let mut outcome = outcome_of_dialogue(dialogue, |run| {
-            outcome_of(Referee::Interactor, run.fault, run.stderr, rules)
+            outcome_of(Referee::Interactor, run.fault, run.stderr, self.worth, rules)
         })?;
         if let (Some(_), None, Some(transcript)) = (rules.goal, outcome.score, &outcome.transcript)
         {
@@ -149,10 +152,12 @@ fn referee_limits(rules: &Rules) -> Limits {
 }
 
 /// Reads a referee's decision from the way that it ended, and from the `text` that it printed.
+/// `worth` is the points that the case has in its package.
 fn outcome_of(
     referee: Referee,
     fault: Option<Fault>,
     text: Captured,
+    worth: Option<Score>,
     rules: &Rules,
 ) -> Result<Outcome> {
     let announced = Announcements::read(&text, b"")?;
@@ -168,6 +173,14 @@ fn outcome_of(
         {
             score = points;
             Cause::Accepted
+        }
+        Some(Fault::Crash(Ending::Status(POINTS_STATUS)))
+            if points
+                .zip(worth)
+                .is_some_and(|(points, worth)| Goal::Max.compare(points, worth).is_ge()) =>
+        {
+            // On a test that is worth nothing, a wrong answer gets as many points as a right one.
+            if points.is_some_and(Score::is_zero) { Cause::NotCompared } else { Cause::Accepted }
         }
         Some(Fault::Crash(Ending::Status(status)))
             if REJECTING_STATUSES.contains(&status) && !tells_of_crash(&text)? =>
@@ -189,7 +202,8 @@ mod tests {
             let mut text = judge_bytes::Log::default();
             text.push(message.as_bytes());
             let fault = (status != 0).then_some(Fault::Crash(Ending::Status(status)));
-            let outcome = outcome_of(referee, fault, text.finish(), &Rules::default()).unwrap();
+            let outcome =
+                outcome_of(referee, fault, text.finish(), None, &Rules::default()).unwrap();
             assert_eq!(outcome.remark.as_ref().unwrap().text.end(999), message.as_bytes());
             outcome.verdict().code()
         });

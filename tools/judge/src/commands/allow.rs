@@ -12,17 +12,32 @@ use judge_bytes::compare::Relaxation;
 use judge_project::Workspace;
 use judge_runner::{Cause, Check, judge_in_order, signals};
 
-pub fn execute(choice: &Choice, workspace: &Workspace, report: &mut Report) -> Result<u8> {
-    let solution = choice.solution(workspace, Templates::PassOver, report)?;
+/// The arguments of `allow`.
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    choice: Choice,
+    /// Fail no output at all, for a problem with several right answers and no checker
+    #[arg(long)]
+    any: bool,
+}
+
+pub fn execute(arguments: &Arguments, workspace: &Workspace, report: &mut Report) -> Result<u8> {
+    let solution = arguments.choice.solution(workspace, Templates::PassOver, report)?;
     let request = Request::default();
     let task = Task::of(solution.clone(), &request)?;
     let rules = &task.plan()?.rules;
-    let is_compared = matches!(rules.check, Check::Comparison(_)) && !rules.is_interactive();
+    let is_compared = matches!(rules.check, Check::Comparison(_) | Check::AnyAnswer(_))
+        && !rules.is_interactive();
     ensure!(
         is_compared,
         "{} is judged by a checker, an interactor, a score or a package, so there is nothing to allow",
         task.name
     );
+    if arguments.any || matches!(rules.check, Check::AnyAnswer(_)) {
+        scaffold::set_keys(&solution.problem, &[("compare", "none".into())])?;
+        return report.allowed_any(&solution.problem).map(|()| SUCCESS);
+    }
     ensure!(
         task.found.cases.iter().any(|case| case.answer().is_some()),
         "{} has no case with an expected output",
@@ -40,7 +55,7 @@ pub fn execute(choice: &Choice, workspace: &Workspace, report: &mut Report) -> R
         plan.jobs(),
         &mut |case, outcome, _| {
             match outcome.cause {
-                Cause::Accepted | Cause::Unchecked { .. } => {}
+                Cause::Accepted | Cause::NotCompared | Cause::Unchecked { .. } => {}
                 Cause::Differs { relaxation: Some(own), .. } => {
                     needed = Some(needed.map_or(own, |others| others.with(own)))
                 }

@@ -4,10 +4,11 @@ use super::choice;
 use crate::editor::Editor;
 use crate::problems::Templates;
 use crate::report::Report;
-use crate::scaffold::{self, ProblemDetails};
+use crate::scaffold::{self, ProblemDetails, SolutionKind};
+use crate::sites::Site;
 use anyhow::Result;
-use judge_project::Workspace;
-use judge_runner::Referee;
+use judge_project::{Problem, Workspace};
+use judge_runner::{NamedFiles, Referee};
 
 pub fn problem(
     workspace: &Workspace,
@@ -16,10 +17,21 @@ pub fn problem(
     editor: Editor,
     report: &mut Report,
 ) -> Result<()> {
-    let site = site.map(|site| scaffold::known_site(workspace, site)).transpose()?;
-    let details = ProblemDetails { site, ..ProblemDetails::default() };
+    let site_by_name = if site.is_none() { Site::going_by_name(workspace, name)? } else { None };
+    let is_by_name = site_by_name.is_some();
+    let site = site
+        .map(|typed| Site::named(workspace, typed))
+        .transpose()?
+        .or(site_by_name)
+        .unwrap_or_default();
+    let details = ProblemDetails {
+        header: Vec::new(),
+        metadata: site.name.iter().map(|name| ("site", name.into())).collect(),
+        kind: SolutionKind::new(false, NamedFiles::default(), &site.facts),
+        site,
+    };
     let source = scaffold::create_problem(workspace, name, &details)?;
-    report.created_problem(&source, &workspace.testdata(name))?;
+    report.created_problem(&Problem::named(workspace, name)?, &details.site, is_by_name)?;
     editor.open(&source, |error| Report::to_terminal().editor_failed(error));
     Ok(())
 }

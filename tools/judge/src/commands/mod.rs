@@ -21,7 +21,7 @@ use clap::{Parser, Subcommand};
 use judge_project::Workspace;
 use judge_runner::{Referee, signals};
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -53,19 +53,18 @@ enum Command {
     Run(run::Arguments),
     /// Save stdin as a problem's next own-N.in, and show the solution's output
     Case {
-        /// In place of stdin, save the one test that fails in this case, with its expected output
-        #[arg(long, value_name = "NAME")]
-        from: Option<String>,
+        #[command(flatten)]
+        content: case::Content,
         #[command(flatten)]
         arguments: case::Arguments,
     },
     /// Write the mildest setting of case, whitespace or tolerance under which every case passes
-    Allow(choice::Choice),
+    Allow(allow::Arguments),
     /// Save the solution's output as a case's expected one
     Accept {
-        /// The case, such as own-1
+        /// The case, such as own-1 [default: the only one that has no expected output]
         #[arg(long, value_name = "NAME")]
-        case: String,
+        case: Option<String>,
         #[command(flatten)]
         arguments: case::Arguments,
     },
@@ -94,6 +93,9 @@ enum Command {
     /// What `watch` runs at a save
     #[command(hide = true)]
     TestAndBundle(round::Arguments),
+    /// What an idle `watch` runs, so that the first problem need not wait for its crates
+    #[command(hide = true)]
+    BuildTemplate,
     /// Start a problem from the workspace's template
     New {
         name: String,
@@ -142,20 +144,25 @@ impl Command {
             Self::Test(arguments) => return arguments.execute(workspace, report),
             Self::Stress(arguments) => return arguments.execute(workspace, report),
             Self::Run(arguments) => return arguments.execute(&workspace?, report),
-            Self::Case { from, arguments } => return arguments.add(&workspace?, from, report),
-            Self::Allow(choice) => return allow::execute(&choice, &workspace?, report),
+            Self::Case { content, arguments } => {
+                return arguments.add(&workspace?, content, report);
+            }
+            Self::Allow(arguments) => return allow::execute(&arguments, &workspace?, report),
             Self::Accept { case, arguments } => {
-                return arguments.accept(&workspace?, &case, report);
+                return arguments.accept(&workspace?, case, report);
             }
             Self::Bundle(arguments) => return arguments.bundle(&workspace?, report),
             Self::Copy { force, arguments } => return arguments.copy(&workspace?, force, report),
             Self::Print(arguments) => return arguments.print(&workspace?, report),
             Self::Watch { listening, debug } => {
-                watch::watch(workspace?, listener(listening)?, debug, &mut |event| {
+                let workspace = workspace?;
+                let root = workspace.root.clone();
+                watch::watch(workspace, listener(listening, &root)?, debug, &mut |event| {
                     report.watching(event)
                 })?;
             }
             Self::TestAndBundle(arguments) => arguments.execute(&workspace?, report)?,
+            Self::BuildTemplate => round::build_template(&workspace?)?,
             Self::New { name, site, editor } => {
                 create::problem(&workspace?, &name, site.as_deref(), editor, report)?
             }
@@ -165,7 +172,10 @@ impl Command {
             Self::Interactor(OneProblem { problem }) => {
                 create::referee(&workspace?, problem.as_deref(), Referee::Interactor, report)?
             }
-            Self::Import(options) => import::listen(&workspace?.root, listener(options)?)?,
+            Self::Import(options) => {
+                let root = workspace?.root;
+                import::listen(&root, listener(options, &root)?)?;
+            }
             Self::List { problems: names } => {
                 for problem in problems::select(&workspace?, &names)?.problems {
                     report.bytes(format!("{}\n", problem.name).as_bytes())?;
@@ -177,9 +187,10 @@ impl Command {
 }
 
 /// The listener's threads each print through a report of their own.
-fn listener(options: import::Options) -> Result<Listener> {
+fn listener(options: import::Options, root: &Path) -> Result<Listener> {
     Listener::bind(
         options,
+        root,
         |event| Report::to_terminal().importing(event),
         |error| Report::to_terminal().editor_failed(error),
     )

@@ -1,16 +1,16 @@
-//! `judge test-and-bundle`, which `judge watch` runs at a save.
+//! What `judge watch` runs: `judge test-and-bundle` at a save, and `judge build-template` when idle.
 
 use super::choice::Choice;
 use super::steps;
 use crate::judging::Purpose;
-use crate::prepare::prepare;
+use crate::prepare::{self, prepare};
 use crate::problems::Templates;
 use crate::report::{Report, state_of_round};
-use crate::submission;
 use crate::task::{Request, Task};
+use crate::{scaffold, submission};
 use anyhow::Result;
-use judge_project::Workspace;
-use judge_runner::Verdict;
+use judge_project::{Profile, Workspace};
+use judge_runner::signals;
 use std::path::PathBuf;
 
 /// The arguments of `test-and-bundle`.
@@ -35,7 +35,7 @@ impl Arguments {
         let tally = steps::judge(&task, &programs, Purpose::Save, report)?;
         report.totals(std::slice::from_ref(&tally), 0)?;
         let mut submission = None;
-        if tally.verdict() == Verdict::Accepted {
+        if !tally.verdict().is_failure() {
             let without_checks = Request::default();
             let (task, programs) = match self.debug {
                 true => steps::prepare_submission(&solution, &without_checks, report)?,
@@ -50,4 +50,21 @@ impl Arguments {
         }
         Ok(std::fs::write(self.state_file, state_of_round(&solution, &tally, submission.as_ref()))?)
     }
+}
+
+/// Builds and bundles the template, so that cargo and the bundler have its crates ready.
+pub fn build_template(workspace: &Workspace) -> Result<()> {
+    // There is a folder to remove from here on, so a signal must wait.
+    signals::defer_interruptions();
+    let (_folder, problem) = scaffold::trial_problem(workspace)?;
+    let solution = problem.main_solution();
+    if prepare::solution_alone(&solution, Profile::Release, &mut |_| {})?.is_ok() {
+        submission::run_bundler(
+            &solution,
+            &[],
+            &submission::scratch_folder(workspace)?,
+            &mut |_| Ok(()),
+        )?;
+    }
+    Ok(())
 }

@@ -1,10 +1,10 @@
 //! Reads what the extension sends for one problem.
 
-use super::address::Address;
-use super::comparison::relaxation_for;
+use super::comparison::keys_shown_by;
 use super::limits::marked;
 use super::samples::Sample;
-use crate::scaffold::{Key, ProblemDetails, SolutionKind, keys_for};
+use crate::scaffold::{Key, ProblemDetails, SolutionKind};
+use crate::sites::{Facts, Site};
 use crate::values::{Mebibytes, Seconds};
 use judge_runner::{FileName, NamedFiles};
 use serde::Deserialize;
@@ -44,31 +44,35 @@ struct Channel {
 }
 
 impl Message {
-    pub fn details(&self) -> ProblemDetails {
+    pub fn details(&self, site: Site) -> ProblemDetails {
         let mut metadata =
             vec![("title", self.title.as_str().into()), ("url", self.url.as_str().into())];
-        metadata.extend(self.limits());
+        metadata.extend(self.limits(&site.facts));
         let [input, output] = self.file_names().map(|name| name?.parse::<FileName>().ok());
         for (key, name) in [("input-file", &input), ("output-file", &output)] {
             if let Some(name) = name {
                 metadata.push((key, name.as_str().into()));
             }
         }
-        metadata.extend(self.comparison_keys());
+        metadata.extend(self.comparison_keys(&site.facts));
         if self.interactive {
             metadata.extend([("interactive", true.into()), ("skip", true.into())]);
         }
         let header = [&self.title, &self.url].map(|line| line.trim().to_owned());
         ProblemDetails {
             header: header.into_iter().filter(|line| !line.is_empty()).collect(),
-            site: Some(Address::parse(&self.url).site().unwrap_or_default().into()),
             metadata,
-            kind: SolutionKind::new(self.interactive, NamedFiles { input, output }),
+            kind: SolutionKind::new(self.interactive, NamedFiles { input, output }, &site.facts),
+            site,
         }
     }
 
     /// Some pages state no limits, or impossible ones. The defaults apply then.
-    pub fn limits(&self) -> Vec<Key> {
+    pub fn limits(&self, site: &Facts) -> Vec<Key> {
+        // A page that asks for one number has no limits, and the extension sends defaults of its own.
+        if site.no_input {
+            return Vec::new();
+        }
         let time = self.time_limit().map(|Seconds(time)| time.into());
         let memory = self.memory_limit().map(|Mebibytes(memory)| (memory as i64).into());
         [("time-limit", time), ("memory-limit", memory)]
@@ -78,9 +82,9 @@ impl Message {
     }
 
     /// Returns the keys that its samples call for.
-    pub fn comparison_keys(&self) -> Vec<Key> {
+    pub fn comparison_keys(&self, site: &Facts) -> Vec<Key> {
         let samples = if self.interactive { &[] } else { &self.samples[..] };
-        keys_for(relaxation_for(samples, Address::parse(&self.url).site()))
+        keys_shown_by(samples, site)
     }
 
     pub fn batch_id(&self) -> String {

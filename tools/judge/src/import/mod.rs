@@ -4,20 +4,21 @@
 //! for a new one, and `samples` adds its cases. Importing a problem again overwrites nothing
 //! of the user's, though it corrects its `limits`.
 
-mod address;
 mod comparison;
 mod http;
 mod limits;
 mod message;
 mod naming;
 mod samples;
+mod socket;
 #[cfg(test)]
 mod tests;
 
 use crate::editor::{Clicked, Editor, Warn};
-use crate::scaffold;
+use crate::scaffold::{self, Key};
 use crate::settings::Settings;
-use anyhow::{Context, Result};
+use crate::sites::Site;
+use anyhow::Result;
 use http::Refusal;
 use judge_project::{Problem, Workspace};
 use judge_runner::signals;
@@ -25,7 +26,8 @@ use limits::Corrections;
 use message::Message;
 use naming::Destination;
 use samples::Changes;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use socket::Socket;
+use std::net::{SocketAddr, TcpStream};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::Sender;
@@ -33,16 +35,17 @@ use std::sync::mpsc::Sender;
 /// The flags of the commands that import.
 #[derive(clap::Args)]
 pub struct Options {
-    /// Where to listen for Competitive Companion
-    #[arg(long, value_name = "N", default_value_t = 10043)]
-    port: u16,
+    /// Where to listen [default: the first free port that Competitive Companion posts to]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
     #[command(flatten)]
     editor: Editor,
 }
 
 /// What an import has to tell.
 pub enum Event<'a> {
-    Listening(SocketAddr),
+    /// The second is the usual port, if that was taken.
+    Listening(SocketAddr, Option<u16>),
     Imported(&'a Imported),
     Refused(&'a str),
 }
@@ -56,6 +59,8 @@ pub struct Imported {
     pub new_folder: Option<PathBuf>,
     pub samples: Changes,
     pub limits: Corrections,
+    /// The keys that this import has written because of what the samples show.
+    pub comparison: Vec<Key>,
     pub lacks_interactor: bool,
     /// The template that a new problem should have started from, if the workspace lacks it.
     pub missing_template: Option<&'static str>,
@@ -63,7 +68,7 @@ pub struct Imported {
 
 /// The port that the extension posts to. Only this machine can reach it.
 pub struct Listener {
-    socket: TcpListener,
+    socket: Socket,
     editor: Sender<Clicked>,
     tell: fn(Event) -> Result<()>,
 }
@@ -82,28 +87,25 @@ pub fn listen(root: &Path, listener: Listener) -> Result<()> {
 impl Listener {
     pub fn bind(
         Options { port, editor }: Options,
+        root: &Path,
         tell: fn(Event) -> Result<()>,
         warn: Warn,
     ) -> Result<Self> {
-        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
-            format!(
-                "cannot listen on port {port}; stop what uses it, or choose another, as with `make watch ARGS='--port 10044'`"
-            )
-        })?;
+        let socket = Socket::bind(port, root)?;
         // A listener that outlived its terminal would keep the next one from the port.
         signals::hang_up_with_terminal();
         Ok(Self { socket, editor: editor.open_clicked(warn), tell })
     }
 
     pub fn announce(&self) -> Result<()> {
-        (self.tell)(Event::Listening(self.socket.local_addr()?))
+        (self.tell)(Event::Listening(self.socket.listener.local_addr()?, self.socket.taken_port))
     }
 
     /// Several messages may arrive at once, so `handle` must make them take turns.
     pub fn serve(&self, handle: &(dyn Fn(Message) -> Result<Imported> + Sync)) {
         std::thread::scope(|scope| {
             // Each connection gets a thread, since browsers open some that they leave idle.
-            for stream in self.socket.incoming().flatten() {
+            for stream in self.socket.listener.incoming().flatten() {
                 scope.spawn(move || self.serve_connection(&stream, handle));
             }
         });
@@ -131,17 +133,30 @@ impl Listener {
 /// Creates the message's problem unless it exists, and adds the samples that it lacks.
 pub fn import(workspace: &Workspace, message: Message) -> Result<Imported> {
     let Destination { name, is_new } = naming::destination(workspace, &message)?;
-    let details = message.details();
+    let details = message.details(Site::at(workspace, &message.url)?);
     if is_new {
         scaffold::create_problem(workspace, &name, &details)?;
     }
     let problem = Problem::named(workspace, &name)?;
+    let mut comparison = Vec::new();
+    if is_new || problem.metadata_string("url").is_none() {
+        comparison = message.comparison_keys(&details.site.facts);
+    }
     scaffold::complete_problem(&problem, &details)?;
     let add_samples =
         if message.interactive { samples::add_as_dialogues } else { samples::add_as_cases };
+    // The user's own value of such a key has stayed.
+    let manifest = problem.manifest().ok();
+    comparison.retain(|(key, value)| {
+        let stored = manifest
+            .as_ref()
+            .and_then(|manifest| manifest.get(&["package", "metadata", "judge", key]));
+        stored.is_some_and(|stored| stored.to_string().trim() == value.to_string())
+    });
     Ok(Imported {
+        comparison,
         samples: add_samples(&message.samples, &problem.testdata())?,
-        limits: limits::correct(&problem, message.limits())?,
+        limits: limits::correct(&problem, message.limits(&details.site.facts))?,
         lacks_interactor: message.interactive
             && Settings::of(&problem).is_ok_and(|settings| settings.interactor.is_none()),
         missing_template: details.kind.missing_template(workspace).filter(|_| is_new),

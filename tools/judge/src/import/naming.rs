@@ -1,8 +1,8 @@
 //! Finds a message's problem in the workspace, or else a name for a new one.
 
-use super::address::{Address, Identity, index_in_title};
 use super::message::Message;
 use super::samples;
+use crate::address::{Address, Identity, index_in_title};
 use crate::scaffold::TakenNames;
 use anyhow::{Result, bail};
 use judge_project::{Problem, Workspace};
@@ -62,10 +62,15 @@ impl<'a> Page<'a> {
     fn evidence_for(&self, problem: &Problem) -> Option<Evidence> {
         let Some(url) = problem.metadata_string("url") else {
             // The problem was made by hand, or its manifest is half edited. A name from a title
-            // proves little, unless the manifest cannot be read to know better.
+            // proves little, unless the site is the same too, or the manifest cannot be read.
+            let has_same_site = problem
+                .metadata_string("site")
+                .is_some_and(|site| self.address.site() == Some(&site));
             let is_same = problem.name == self.name
                 && problem.folder.join("Cargo.toml").exists()
-                && (name_from_code(&self.identity).is_some() || problem.manifest().is_err());
+                && (name_from_code(&self.identity).is_some()
+                    || has_same_site
+                    || problem.manifest().is_err());
             return is_same.then_some(Evidence::SameName);
         };
         let address = Address::parse(&url);

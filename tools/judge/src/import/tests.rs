@@ -180,3 +180,78 @@ fn the_import_allows_what_the_samples_show() {
     assert_has(&news, "it has ignore-case = true");
     assert_eq!(verdict_after_click(CODEFORCES, "YES\nNO", "Yes\nno"), "AC");
 }
+
+#[test]
+fn a_comparison_is_loosened_only_as_far_as_the_samples_and_the_site_prove() {
+    let (atcoder, cses) =
+        ("https://atcoder.jp/contests/a/tasks/abc1_a", "https://cses.fi/problemset/task/1");
+    for (url, expected, actual, verdict) in [
+        (CODEFORCES, "100000.5000", "100000", "WA"),
+        (CODEFORCES, "100000.5000", "100000.50009", "AC"),
+        (CODEFORCES, "100000.5000", "100000.5002", "WA"),
+        (CODEFORCES, "1000000000000.5000", "1000000000100.0", "AC"),
+        (CODEFORCES, "1.25", "1.251", "WA"),
+        (CODEFORCES, "1.5 -0.12345", "1.50 -0.123455", "AC"),
+        (CODEFORCES, "0.333333333333", "0.3333333339", "AC"),
+        (CODEFORCES, "0.333333333333", "0.333333336", "WA"),
+        (CODEFORCES, "10.0.1234 2.0", "10.0.1234 2.00", "WA"),
+        (atcoder, "1.5000", "1.5", "AC"),
+        ("https://open.kattis.com/problems/a", "1.5000", "1.5", "AC"),
+        (cses, "1.5000", "1.5", "WA"),
+        ("https://www.luogu.com.cn/problem/P1", "1.5000", "1.5", "WA"),
+        ("https://judge.example.org/1", "1.5000", "1.5", "WA"),
+        (CODEFORCES, "YES\n1 2", "Yes\n1 2", "WA"),
+        (CODEFORCES, "fooBar\nFooBar", "foobar\nfoobar", "WA"),
+        (atcoder, "Yes\nNo", "YES\nNO", "WA"),
+        (cses, "Yes\nYES\n7", "yes\nyes\n7", "AC"),
+        (cses, "Alice\nALICE", "alice\nalice", "WA"),
+        (CODEFORCES, " *\n***", "*\n***", "WA"),
+        (CODEFORCES, " *\n***", " * \n***\n", "AC"),
+        ("https://open.kattis.com/problems/a", " 1.5000\n11.5000", "1.5000\n11.5000", "WA"),
+    ] {
+        assert_eq!(
+            verdict_after_click(url, expected, actual),
+            verdict,
+            "{url} {expected:?} {actual:?}"
+        );
+    }
+    let about_case = page("A", cses, &[("yes", "yes\nYES")]);
+    assert!(!click(&Folder::with_problems(&[]), &about_case).contains("ignore-case"));
+}
+
+#[test]
+fn a_click_completes_a_problem_that_was_started_by_hand_and_changes_nothing_of_the_users() {
+    let folder = Folder::with_problems(&["cf1a", "kattis-hello"]);
+    folder.append(
+        "crates/cf1a/Cargo.toml",
+        "compare = 'tokens'\ntime-limit = 9 # mine\nstack-limit = 7",
+    );
+    let news = click(&folder, &page("A", CODEFORCES, &[("1", " *\n***")]));
+    assert!(news.starts_with("kept crates/cf1a/") && news.contains("samples added: 1"), "{news}");
+    let manifest = folder.read("crates/cf1a/Cargo.toml");
+    for line in [
+        "time-limit = 9 # mine",
+        "stack-limit = 7",
+        "compare = \"lines\"",
+        "memory-limit = 512",
+        CODEFORCES,
+        "os = \"windows\"",
+    ] {
+        assert_has(&manifest, line);
+    }
+    assert_eq!(folder.read("crates/cf1a/src/main.rs"), "fn main() { solved() }");
+
+    folder.append("crates/kattis-hello/Cargo.toml", "site = 'kattis'");
+    assert_eq!(
+        name_after_click(&folder, &page("Hello", "https://open.kattis.com/problems/hi", &[])),
+        "kattis-hello"
+    );
+}
+
+#[test]
+fn a_problem_of_project_euler_has_a_minute_and_one_empty_case() {
+    let folder = Folder::with_problems(&[]);
+    click(&folder, &page("Squares", "https://projecteuler.net/problem=6", &[]));
+    assert_has(&folder.read("crates/pe6/Cargo.toml"), "time-limit = 60\n");
+    assert_eq!(folder.read("testdata/pe6/own-1.in"), "");
+}

@@ -1,7 +1,8 @@
 //! What the judging of one solution has to tell.
 
-use super::{Kept, Located, Scoreboard, Standing, Tally};
+use super::{Kept, Scoreboard, Standing, Tally};
 use anyhow::Result;
+use judge_runner::locate::{Doubt, FailingTest};
 use judge_runner::{Case, CommandLine, Outcome, Rules};
 use std::path::PathBuf;
 
@@ -47,8 +48,8 @@ pub struct Judged<'a> {
     pub outcome: &'a Outcome,
     /// How its score compares, if it has one.
     pub standing: Option<Standing>,
-    /// Which of its many tests has failed, if that could be found out. `kept` is then of that test.
-    pub located: Option<&'a Located>,
+    /// Which of its many tests has failed. The outcome's stderr is then that test's own.
+    pub test: &'a Result<FailingTest, Doubt>,
     /// `None` if it is not to be explained, and otherwise where its long texts are.
     pub kept: Option<Kept>,
 }

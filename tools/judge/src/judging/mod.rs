@@ -11,8 +11,8 @@ mod tally;
 
 pub use bests::BESTS_FILE;
 pub use events::{Event, Judged, Purpose, Tell};
-pub use failing_test::{Located, last_located, locate};
-pub use kept::{COMPILER_MESSAGE_LINES, Kept};
+pub use failing_test::kept_test;
+pub use kept::Kept;
 pub use overflow::{Overflow, find_overflow};
 pub use scoreboard::{Scoreboard, Standing};
 pub use tally::Tally;

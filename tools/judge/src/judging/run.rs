@@ -1,19 +1,20 @@
 //! Runs one solution's cases, counts their verdicts, and looks into the first failures.
 
-use super::{
-    Event, Judged, Kept, Located, Purpose, Scoreboard, Standing, Tally, Tell, kept, locate,
-};
+use super::failing_test::keep_test;
+use super::{Event, Judged, Kept, Purpose, Scoreboard, Standing, Tally, Tell, kept};
 use crate::task::{Plan, Task};
 use anyhow::Result;
 use judge_runner::cases::Source;
+use judge_runner::locate::{Doubt, FailingTest, failing_test};
 use judge_runner::{
     Case, Cause, CommandLine, Cores, Outcome, Stopwatch, Verdict, judge_in_order, signals,
 };
 use judge_shared::Origins;
+use std::path::PathBuf;
 use std::time::Duration;
 
-/// Only so many failures are explained, so that the first ones stay on the screen.
-const EXPLAINED_FAILURES: usize = 3;
+/// Only so many failures are explained, and so many outputs shown that were not compared.
+const EXPLAINED_CASES: usize = 3;
 /// Once one solution's long texts have filled this many bytes, no more of them are kept.
 const MOST_KEPT_BYTES: u64 = 256 << 20;
 /// The search for failing tests takes this long at most, over all of one solution's cases.
@@ -39,6 +40,8 @@ pub struct Run<'a> {
     scoreboard: Option<Scoreboard>,
     failures: usize,
     kept_bytes: u64,
+    outputs: PathBuf,
+    has_old_outputs: bool,
     time_to_locate: Duration,
 }
 
@@ -54,6 +57,9 @@ impl<'a> Run<'a> {
         let crate_folder = own.map(|solution| solution.problem.folder.as_path());
         let scoreboard =
             plan.rules.goal.map(|goal| Scoreboard::new(goal, crate_folder)).transpose()?;
+        // Under the watch a submission is judged second, and must not remove what the first report names.
+        let mut outputs = task.outputs_folder();
+        outputs.extend((purpose == Purpose::Submission).then_some(".submission"));
         let (tally, failures, kept_bytes) = Default::default();
         Ok(Self {
             task,
@@ -65,6 +71,8 @@ impl<'a> Run<'a> {
             scoreboard,
             failures,
             kept_bytes,
+            has_old_outputs: outputs.exists(),
+            outputs,
             time_to_locate: TIME_TO_LOCATE,
         })
     }
@@ -97,6 +105,9 @@ impl<'a> Run<'a> {
         cores: &Cores,
         tell: &mut Tell,
     ) -> Result<()> {
+        if self.has_old_outputs {
+            kept::remove(&self.stem_of(case));
+        }
         let is_explained = self.is_to_be_explained(&outcome);
         let solution = self.solution;
         if matches!(outcome.cause, Cause::Unchecked { .. }) && self.purpose.leads_to_submission() {
@@ -107,7 +118,7 @@ impl<'a> Run<'a> {
                 case,
                 outcome: &outcome,
                 standing: None,
-                located: None,
+                test: &Err(Doubt::NotSearched),
                 kept,
             }));
         }
@@ -119,15 +130,18 @@ impl<'a> Run<'a> {
         );
         let is_looked_into = is_explained && may_have_cause && self.purpose != Purpose::Overview;
         let _cores = is_looked_into.then(|| cores.share());
-        let mut located = is_looked_into.then(|| self.locate(case, &outcome)).flatten();
-        let shown = located.as_mut().map_or(&mut outcome, |located| &mut located.outcome);
-        let kept = is_explained.then(|| self.keep(case, shown));
+        let test =
+            if is_looked_into { self.locate(case, &outcome) } else { Err(Doubt::NotSearched) };
+        if let (Ok(test), false) = (&test, self.task.is_one_case) {
+            outcome.stderr = test.stderr.clone().into_bytes().into();
+        }
+        let kept = is_explained.then(|| self.keep(case, &mut outcome));
         tell(Event::Judged(Judged {
             solution,
             case,
             outcome: &outcome,
             standing,
-            located: located.as_ref(),
+            test: &test,
             kept,
         }))?;
         if is_looked_into && self.failures <= 1 {
@@ -136,24 +150,31 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// Returns the path, without an extension, of the files that are kept of a case.
+    fn stem_of(&self, case: &Case) -> PathBuf {
+        self.outputs.join(&case.name)
+    }
+
     fn count(&mut self, case: &Case, outcome: &Outcome) -> Result<Option<Standing>> {
         self.tally.add(outcome.verdict(), case);
         self.tally.has_unjudged_output |= outcome.has_unjudged_output;
+        let stem = self.stem_of(case);
         let Some(scoreboard) = &mut self.scoreboard else { return Ok(None) };
         if scoreboard.has_bests() {
-            kept::for_visualiser(outcome, &self.task.outputs_folder().join(&case.name))?;
+            kept::for_visualiser(outcome, &stem)?;
         }
         // A validator may leave an accepted case, such as a sample, without a score.
         let counts = outcome.score.is_some() || outcome.verdict() != Verdict::Accepted;
         Ok(counts.then(|| scoreboard.add(case, outcome.score)).flatten())
     }
 
-    fn locate(&mut self, case: &Case, outcome: &Outcome) -> Option<Located> {
+    fn locate(&mut self, case: &Case, outcome: &Outcome) -> Result<FailingTest, Doubt> {
         let stopwatch = Stopwatch::start();
-        let located =
-            locate(self.task, self.solution, &self.plan.rules, case, outcome, self.time_to_locate);
+        let test =
+            failing_test(self.solution, case, &self.plan.rules, outcome, self.time_to_locate);
         self.time_to_locate = self.time_to_locate.saturating_sub(stopwatch.elapsed());
-        located
+        // If it cannot be kept, `judge case --from` searches again.
+        test.inspect(|test| _ = keep_test(self.task, case, test))
     }
 
     /// A bundle's messages first get the names of the user's own files.
@@ -165,7 +186,7 @@ impl<'a> Run<'a> {
                 *text = text.with_origins(file, lines);
             }
         }
-        let stem = self.task.outputs_folder().join(&case.name);
+        let stem = self.stem_of(case);
         let kept = match self.kept_bytes < MOST_KEPT_BYTES {
             true if self.task.is_one_case || outcome.verdict() != Verdict::Accepted => {
                 Kept::long_texts(outcome, &stem)
@@ -184,13 +205,16 @@ impl<'a> Run<'a> {
             Verdict::Accepted => {
                 matches!(self.purpose, Purpose::Test | Purpose::Save) && outcome.score.is_none()
             }
+            Verdict::NotCompared => {
+                self.tally.not_compared < EXPLAINED_CASES && self.purpose != Purpose::Submission
+            }
             // Each such error has a cause of its own, whereas hundreds may lack a score alike.
             Verdict::Error if !matches!(outcome.cause, Cause::NoScore) => {
-                self.failures < EXPLAINED_FAILURES
+                self.failures < EXPLAINED_CASES
             }
             _ => {
                 self.failures += 1;
-                self.failures <= EXPLAINED_FAILURES
+                self.failures <= EXPLAINED_CASES
             }
         }
     }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Tally {
     pub passed: usize,
     pub failed: usize,
+    pub not_compared: usize,
     /// The cases that ran cleanly with no expected file, where that is no failure.
     pub unchecked: Vec<String>,
     /// How many inputs of a problem with a score were not run.
@@ -31,22 +32,25 @@ impl Tally {
 
     pub fn add(&mut self, verdict: Verdict, case: &Case) {
         self.worst_exit_status = self.worst_exit_status.max(exit_status::of_verdict(verdict));
-        if verdict == Verdict::Accepted {
-            self.passed += 1;
-            return;
+        match verdict {
+            Verdict::Accepted => self.passed += 1,
+            Verdict::NotCompared => self.not_compared += 1,
+            _ => {
+                self.failed += 1;
+                self.first_failure.get_or_insert(verdict);
+                self.first_failing_case.get_or_insert_with(|| case.name.clone());
+            }
         }
-        self.failed += 1;
-        self.first_failure.get_or_insert(verdict);
-        self.first_failing_case.get_or_insert_with(|| case.name.clone());
     }
 
-    /// Returns the first verdict that is not AC, as a site would. With nothing checked, it is ERR.
+    /// Returns the first failure, as a site would. If every case lacks its expected file, that is ERR.
     pub fn verdict(&self) -> Verdict {
-        self.first_failure.unwrap_or(if self.passed > 0 {
-            Verdict::Accepted
-        } else {
-            Verdict::Error
-        })
+        match self.first_failure {
+            Some(verdict) => verdict,
+            None if self.passed > 0 => Verdict::Accepted,
+            None if self.not_compared > 0 => Verdict::NotCompared,
+            None => Verdict::Error,
+        }
     }
 
     pub fn exit_status(&self) -> u8 {

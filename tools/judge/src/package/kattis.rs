@@ -3,10 +3,11 @@
 
 use super::Package;
 use super::kattis_cases::Groups;
-use super::yaml::{YamlFile, scalar};
+use super::yaml::{Node, YamlFile};
 use crate::values::{Mebibytes, Seconds};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use judge_files::{Input, shell_path};
+use judge_project::Language;
 use judge_runner::{Case, Check, Goal, Protocol, Validator};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -17,13 +18,14 @@ const VERSIONS: [&str; 6] =
 /// The words of `type` and of `validation` that the judge can follow.
 const KINDS: [&str; 7] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
-/// These three are what the format calls typical.
+/// These are what the format calls typical.
 const USUAL_MEMORY_MIB: u64 = 2048;
+const USUAL_OUTPUT_MIB: u64 = 8;
 const USUAL_VALIDATION_TIME: Duration = Duration::from_secs(60);
 const USUAL_PASSES: u32 = 2;
 
 pub fn read(package: &mut Package, file: &Path, cases: &mut [Case]) -> Result<()> {
-    let yaml = &YamlFile::parse(file, package.text_of(file)?)?;
+    let yaml = &YamlFile::parse(file, &package.text_of(file)?)?;
     let version = yaml.value(&["problem_format_version"])?.unwrap_or(String::from("legacy"));
     if !VERSIONS.contains(&version.as_str()) {
         return Err(yaml
@@ -31,12 +33,8 @@ pub fn read(package: &mut Package, file: &Path, cases: &mut [Case]) -> Result<()
     }
     let kinds = kinds(yaml)?;
     let is = |kind: &str| kinds.iter().any(|word| word == kind);
-    ensure!(
-        entries(&package.folder.join("include")).is_empty(),
-        "the judge cannot add the files in {} to a solution",
-        shell_path(&package.folder.join("include"))
-    );
-    read_limits(package, yaml)?;
+    package.included = entries(&package.folder.join("include"));
+    read_limits(package, yaml, cases)?;
     package.constants = constants(yaml)?;
     package.has_group_points = is("scoring");
 
@@ -86,7 +84,18 @@ pub fn read(package: &mut Package, file: &Path, cases: &mut [Case]) -> Result<()
 fn kinds(yaml: &YamlFile) -> Result<Vec<String>> {
     let mut kinds = Vec::new();
     for key in ["type", "validation"] {
-        for word in yaml.words(&[key])?.unwrap_or_default() {
+        // In the draft of 2023-07, `validation` may be a map such as `{interactive: true}`.
+        let switches = Vec::from_iter(yaml.get(&[key])?.into_iter().flat_map(Node::entries));
+        let is_on = |node: &Node| node.text().is_some_and(|text| text.eq_ignore_ascii_case("true"));
+        let words = match switches[..] {
+            [] => yaml.words(&[key])?.unwrap_or_default(),
+            _ => switches
+                .iter()
+                .filter(|(_, value)| is_on(value))
+                .filter_map(|(name, _)| name.text().map(String::from))
+                .collect(),
+        };
+        for word in words {
             if !KINDS.contains(&word.as_str()) {
                 return Err(yaml
                     .error(&[key], &format!("the judge cannot judge a problem that is `{word}`")));
@@ -98,11 +107,16 @@ fn kinds(yaml: &YamlFile) -> Result<Vec<String>> {
 }
 
 /// The legacy version has no time limit, so DOMjudge and BAPCtools keep one in files of their own.
-fn read_limits(package: &mut Package, yaml: &YamlFile) -> Result<()> {
+fn read_limits(package: &mut Package, yaml: &YamlFile, cases: &[Case]) -> Result<()> {
     let mebibytes =
         |key| Ok::<_, anyhow::Error>(yaml.value(&["limits", key])?.map(|Mebibytes(size)| size));
     package.memory_mib = mebibytes("memory")?.or(Some(USUAL_MEMORY_MIB));
-    package.output_mib = mebibytes("output")?;
+    package.output_mib = mebibytes("output")?.or_else(|| {
+        // A right output may be longer than the answer, as with more digits.
+        let answers = cases.iter().filter_map(|case| case.answer()?.metadata().ok());
+        let needed = answers.map(|answer| (2 * answer.len()).div_ceil(1 << 20)).max();
+        needed.max(Some(USUAL_OUTPUT_MIB))
+    });
     let mut time = yaml.value::<Seconds>(&["limits", "time_limit"])?;
     for name in [".timelimit", "domjudge-problem.ini"] {
         let file = package.folder.join(name);
@@ -134,16 +148,21 @@ fn read_limits(package: &mut Package, yaml: &YamlFile) -> Result<()> {
 /// Returns each `{{name}}` and `{{name.variant}}` with its value.
 fn constants(yaml: &YamlFile) -> Result<Vec<(String, String)>> {
     let mut constants = Vec::new();
-    for (name, value) in
-        yaml.get(&["constants"])?.and_then(|all| all.as_hash()).into_iter().flatten()
-    {
-        let name = scalar(name).unwrap_or_default();
-        let main = scalar(value).or_else(|| scalar(&value["value"]));
-        let main = main.with_context(|| yaml.error(&["constants", &name], "expected a value"))?;
-        constants.extend([name.clone(), format!("{name}.value")].map(|name| (name, main.clone())));
-        for (variant, value) in value.as_hash().into_iter().flatten() {
+    for (name, node) in yaml.get(&["constants"])?.into_iter().flat_map(Node::entries) {
+        let name = name.text().unwrap_or_default();
+        let main = match node.text() {
+            Some(text) => text.into(),
+            None => yaml
+                .value::<String>(&["constants", name, "value"])?
+                .with_context(|| yaml.error(&["constants", name], "expected a value"))?,
+        };
+        constants.extend([name.into(), format!("{name}.value")].map(|name| (name, main.clone())));
+        for (variant, value) in node.entries() {
             constants.extend(
-                scalar(variant).map(|variant| format!("{name}.{variant}")).zip(scalar(value)),
+                variant
+                    .text()
+                    .map(|variant| format!("{name}.{variant}"))
+                    .zip(value.text().map(String::from)),
             );
         }
     }
@@ -155,16 +174,28 @@ fn validator_source(package: &mut Package) -> Result<Option<PathBuf>> {
     let [only, several] =
         ["output_validator", "output_validators"].map(|name| package.folder.join(name));
     package.inputs.add(Input::File(only.clone()));
-    match (&entries(&only)[..], &entries(&several)[..]) {
+    match (&entries(&only)[..], &programs_in(&several)[..]) {
         ([], []) => Ok(None),
         ([source], _) | ([], [source]) => Ok(Some(source.clone())),
-        // Several files there, such as a source and its header, are often meant as one program.
+        // Several files there, such as two sources, are often meant as one program.
         ([], sources) if sources.iter().all(|source| source.is_file()) => Ok(Some(several)),
         ([], _) => {
             bail!("the judge runs only one validator, and {} has several", shell_path(&several))
         }
         _ => Ok(Some(only)),
     }
+}
+
+/// Leaves out what contests keep beside their one validator, such as a README or a template.
+fn programs_in(folder: &Path) -> Vec<PathBuf> {
+    let all = entries(folder);
+    let is_template = |path: &Path| {
+        path.file_name().unwrap_or_default().to_string_lossy().to_lowercase().contains("template")
+    };
+    let is_program =
+        |path: &&PathBuf| (path.is_dir() || Language::of(path).is_some()) && !is_template(path);
+    let programs = Vec::from_iter(all.iter().filter(is_program).cloned());
+    if programs.is_empty() { all } else { programs }
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {

@@ -82,12 +82,12 @@ impl Groups {
     ) -> Result<()> {
         let path = package.folder.join(path);
         let text = package.text_of(&path)?;
-        let yaml = YamlFile::parse(&path, package.with_constants(&text))?;
+        let yaml = YamlFile::parse(&path, &package.with_constants(&text))?;
         if let Some(arguments) = yaml.words(&["args"])? {
             settings.arguments = arguments;
         }
         for key in ["output_validator_flags", "output_validator_args"] {
-            let is_map = yaml.get(&[key])?.is_some_and(|value| value.is_hash());
+            let is_map = yaml.get(&[key])?.is_some_and(|value| value.entries().next().is_some());
             let keys = if is_map { &[key, "flags"][..] } else { &[key] };
             if let Some(arguments) = yaml.words(keys)? {
                 settings.validator_arguments = arguments;

@@ -8,8 +8,9 @@ mod polygon;
 mod tests;
 mod yaml;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use judge_files::{Input, Inputs, read_text, shell_path};
+use judge_project::Language;
 use judge_runner::cases::Format;
 use judge_runner::{Case, Check, CommandLine, Goal, Protocol};
 use std::path::{Path, PathBuf};
@@ -32,6 +33,8 @@ pub struct Package {
     pub has_group_points: bool,
     /// Its programs are compiled with these folders' headers.
     pub include_folders: Vec<PathBuf>,
+    /// Each of these folders has files for the solutions in one language, and is named after that.
+    included: Vec<PathBuf>,
     /// In its programs, each of these texts stands for a value.
     pub constants: Vec<(String, String)>,
     /// The files that were read, or looked for.
@@ -55,6 +58,23 @@ impl Package {
     /// Returns whether the file at this absolute path is one of its own.
     pub fn has(&self, file: &Path) -> bool {
         self.format.is_some() && file.starts_with(&self.folder)
+    }
+
+    /// Fails if the package would add files to a solution in this language, which the judge cannot do.
+    pub fn require_no_included_files(&self, language: Option<Language>) -> Result<()> {
+        let names: &[&str] = match language {
+            Some(Language::C) => &["c"],
+            Some(Language::Cpp) => &["cpp"],
+            Some(Language::Python) => &["python3", "python", "python2"],
+            Some(Language::Rust) => &["rust"],
+            None => &[],
+        };
+        for name in names.iter().chain(&["default"]) {
+            if let Some(folder) = self.included.iter().find(|folder| folder.ends_with(name)) {
+                bail!("the judge cannot add the files in {} to a solution", shell_path(folder));
+            }
+        }
+        Ok(())
     }
 
     pub fn with_constants(&self, text: &str) -> String {

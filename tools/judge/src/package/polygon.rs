@@ -5,7 +5,7 @@ use crate::values::{Mebibytes, Seconds};
 use anyhow::{Error, Result, anyhow};
 use judge_files::shell_path;
 use judge_runner::cases::Details;
-use judge_runner::{Case, Check, CommandLine, NamedFiles, Protocol, TwoRuns};
+use judge_runner::{Case, Check, CommandLine, NamedFiles, Protocol, Score, TwoRuns};
 use roxmltree::{Document, Node};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -115,7 +115,8 @@ fn tests(package: &Package, testset: Element) -> Result<Vec<Case>> {
     for number in 1..=count {
         let input = package.folder.join(inputs.path_for(number)?);
         let answer = package.folder.join(answers.path_for(number)?);
-        let group = listed.next().and_then(|test| test.attribute("group"));
+        let test = listed.next();
+        let group = test.and_then(|test| test.attribute("group"));
         let prefix =
             group.map(|group| format!("{}/", group.replace(['/', '.'], "_"))).unwrap_or_default();
         let name = format!("{prefix}{}", input.file_name().unwrap_or_default().display());
@@ -123,11 +124,12 @@ fn tests(package: &Package, testset: Element) -> Result<Vec<Case>> {
             .into_iter()
             .find(|(file, _)| !file.exists());
         let obstacle = lacking.map(|(_, what)| {
-            format!("{what} {number} of {count} is missing; only a full package has them all")
+            format!("{what} {number} of {count} is missing; run the package's doall.sh, or take the full package")
         });
         let details = Details {
             answer: Some(answer),
             obstacle,
+            points: test.and_then(|test| Score::parse(test.attribute("points")?)),
             may_be_for_windows: true,
             ..Details::default()
         };

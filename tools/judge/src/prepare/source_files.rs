@@ -6,6 +6,7 @@ use crate::task::Task;
 use judge_files::{Input, Inputs, relative_path, shell_path};
 use judge_project::{Build, BuildFailure, Compilation, Language};
 use judge_runner::CommandLine;
+use judge_runner::cases::Format;
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
@@ -79,6 +80,7 @@ fn program_from(
             let compilation = Compilation {
                 sources: &sources,
                 include_folders: &include_folders,
+                is_for_codeforces: task.package.format == Some(Format::Polygon),
                 debug: task.request.debug,
             };
             let (program, of_compiler) = compilation.run(&task.target)?;
@@ -110,5 +112,29 @@ fn can_run_itself(file: &Path) -> bool {
     // The system cannot read a `#!` line that ends in CRLF.
     let is_script =
         start.starts_with(b"#!") && !start.starts_with(b"#![") && !start.contains(&b'\r');
-    is_executable && (is_script || start.starts_with(b"\x7fELF"))
+    // A compiled program has a zero byte in its header, whichever system it is for.
+    is_executable && (is_script || start.contains(&0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Folder;
+
+    #[test]
+    fn a_compiled_program_of_any_system_is_left_to_the_system_to_start() {
+        for (start, runs_itself) in [
+            (&b"\x7fELF\x02\x01\x01\0"[..], true),
+            (b"\xcf\xfa\xed\xfe\x0c\0\0\x01", true),
+            (b"#!/bin/sh\n", true),
+            (b"#!/bin/sh\r\n", false),
+            (b"exit 42\n", false),
+        ] {
+            let folder = Folder::with(&[]);
+            folder.write("run", start);
+            std::fs::set_permissions(folder.root.join("run"), PermissionsExt::from_mode(0o755))
+                .unwrap();
+            assert_eq!(can_run_itself(&folder.root.join("run")), runs_itself, "{start:?}");
+        }
+    }
 }

@@ -6,10 +6,12 @@ use super::judging::label_of;
 use super::{Report, rerun, words};
 use crate::judging::Kept;
 use crate::scaffold::Key;
+use crate::sites::Site;
 use crate::task::{GENERATOR, Task};
-use anyhow::Result;
+use anyhow::{Error, Result, anyhow};
 use judge_files::{shell_path, shell_word};
 use judge_project::{Problem, Solution};
+use judge_runner::locate::Doubt;
 use judge_runner::{Case, FileName, Outcome, Referee, Verdict};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -28,9 +30,24 @@ impl Report {
         self.note(&format!("using BIN={name}, from the environment"));
     }
 
-    pub fn created_problem(&mut self, source: &Path, cases: &Path) -> Result<()> {
-        self.line(&format!("created {}", shell_path(source)))?;
-        self.line(&format!("cases go in {}, as NAME.in and NAME.out", shell_path(cases)))
+    pub fn created_problem(
+        &mut self,
+        problem: &Problem,
+        site: &Site,
+        is_site_by_name: bool,
+    ) -> Result<()> {
+        let solution = problem.main_solution();
+        self.line(&format!("created {}", shell_path(&solution.source())))?;
+        if let Some(name) = site.name.as_ref().filter(|_| is_site_by_name) {
+            self.line(&format!("its site is {name}, going by its name; SITE= names another"))?;
+        }
+        self.line(&match site.facts.no_input {
+            true => format!(
+                "it has one empty case, so `{}` shows what it prints",
+                rerun::make(&solution, "test")
+            ),
+            false => format!("to add a sample and its answer: {}", rerun::make(&solution, "case")),
+        })
     }
 
     pub fn created_referee(
@@ -73,6 +90,12 @@ impl Report {
         self.note("type or paste the input, and end it with Ctrl-D");
     }
 
+    pub fn ask_for_answer(&mut self) {
+        self.note(
+            "type or paste the answer, and end it with Ctrl-D; leave it empty if you have none",
+        );
+    }
+
     /// `old` is where the file that had this name is now.
     pub fn saved(&mut self, file: &Path, old: Option<&Path>) -> Result<()> {
         let old = old.map(|old| format!("; the old one is now {}", shell_path(old)));
@@ -87,8 +110,8 @@ impl Report {
         self.note("nothing was saved, since the run was not clean");
     }
 
-    /// Gives a verdict, with all that the programs have printed.
-    pub fn whole_outcome(
+    /// Gives a verdict, with what the programs have printed.
+    pub fn outcome(
         &mut self,
         task: &Task,
         case: &Case,
@@ -96,13 +119,22 @@ impl Report {
         kept: &Kept,
     ) -> Result<()> {
         let score = outcome.score.map(|score| words::score(score, None)).unwrap_or_default();
-        let lines = Explanation::new(outcome, Detail::Whole, kept).of_outcome();
+        let lines = Explanation::new(outcome, Detail::Long, kept)
+            .of_outcome()
+            .lines_within(self.room(), rerun::see_all(task, case));
         self.print(&words::entry(&label_of(task, case), outcome, &score, &lines))
     }
 
     /// Shows what the solution has printed, with no verdict.
-    pub fn whole_output(&mut self, outcome: &Outcome, kept: &Kept) -> Result<()> {
-        self.print(&(Explanation::new(outcome, Detail::Whole, kept).of_output().join("\n") + "\n"))
+    pub fn output(
+        &mut self,
+        task: &Task,
+        case: &Case,
+        outcome: &Outcome,
+        kept: &Kept,
+    ) -> Result<()> {
+        let block = Explanation::new(outcome, Detail::Long, kept).of_output();
+        self.print(&(block.lines_within(self.room(), rerun::see_all(task, case)).join("\n") + "\n"))
     }
 
     pub fn way_to_accept(&mut self, solution: &Solution, case: &Case) -> Result<()> {
@@ -121,9 +153,17 @@ impl Report {
         self.line(&format!("wrote {} to {manifest}; every case now passes", words::keys(keys)))
     }
 
+    pub fn allowed_any(&mut self, problem: &Problem) -> Result<()> {
+        let manifest = shell_path(&problem.folder.join("Cargo.toml"));
+        self.line(&format!("{manifest} now has compare = \"none\""))?;
+        self.line(
+            "an output that differs is shown and does not fail; crashes and limits still count",
+        )
+    }
+
     pub fn nothing_to_allow(&mut self, task: &Task, case: &str, verdict: Verdict) -> Result<()> {
         let (label, code) = (task.label(), verdict.code());
-        self.line(&format!("{label}/{case} is {code} under any comparison, so nothing was written"))
+        self.line(&format!("{label}/{case} is {code}, and not just for letter case, whitespace or last digits, so nothing was written"))
     }
 
     pub fn no_output_file(&mut self, name: &FileName) {
@@ -133,4 +173,14 @@ impl Report {
     pub fn editor_failed(&mut self, error: &anyhow::Error) {
         self.note(format!("warning: OPEN: {error:#}").trim_end());
     }
+}
+
+/// Returns the error of `judge case --from`, for a case in which no test is known to fail.
+pub fn no_test_named(case: &Case, outcome: &Outcome, doubt: Doubt) -> Error {
+    anyhow!(
+        "{} is {}, and no test of it can be named: {}",
+        case.name,
+        outcome.verdict().code(),
+        words::doubt(doubt)
+    )
 }

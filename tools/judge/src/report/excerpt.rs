@@ -30,6 +30,8 @@ pub struct Excerpt {
     pub lines: Vec<String>,
     /// How the lines fall short of the text, such as `cut to its end`.
     pub cut: Option<&'static str>,
+    /// The index of the line that matters most.
+    pub focus: usize,
 }
 
 impl Excerpt {
@@ -50,21 +52,18 @@ impl Excerpt {
                 Detail::Whole => true,
             };
             if is_small {
-                return Ok(Self { lines, cut: None });
+                return Ok(Self { lines, cut: None, focus: 0 });
             }
         }
         let lines = visible_lines(&start[..start.len().min(FIRST_BYTES)]);
         let lines = lines.iter().take(FIRST_LINES).map(|line| clip(line, NARROW)).collect();
-        Ok(Self { lines, cut: Some("cut") })
+        Ok(Self { lines, cut: Some("cut"), focus: 0 })
     }
 
     /// Takes the last `count` lines, or all for [`Detail::Whole`].
     pub fn tail(text: &Captured, count: usize, detail: Detail) -> Self {
         if detail == Detail::Whole && text.size() <= WHOLE_BYTES as u64 {
-            return Self {
-                lines: visible_lines(text.end(WHOLE_BYTES).trim_ascii_end()),
-                cut: None,
-            };
+            return Self::of_last(visible_lines(text.end(WHOLE_BYTES).trim_ascii_end()), None);
         }
         let mut lines = visible_lines(text.end(SAMPLE_BYTES).trim_ascii_end());
         lines.drain(..lines.iter().take_while(|line| line.is_empty()).count());
@@ -75,7 +74,7 @@ impl Excerpt {
             (!fits(&lines, count, width)).then_some("cut")
         };
         let last_lines = &lines[lines.len().saturating_sub(count)..];
-        Self { lines: last_lines.iter().map(|line| clip(line, width)).collect(), cut }
+        Self::of_last(last_lines.iter().map(|line| clip(line, width)).collect(), cut)
     }
 
     /// Takes the last `count` lines of a stderr. If a backtrace follows those, takes its start too.
@@ -87,19 +86,37 @@ impl Excerpt {
         };
         let shown = backtrace.saturating_sub(count)..excerpt.lines.len().min(backtrace + count);
         if shown.len() < excerpt.lines.len() {
-            excerpt = Self { lines: excerpt.lines[shown].into(), cut: Some("cut") };
+            excerpt = Self::of_last(excerpt.lines[shown].into(), Some("cut"));
         }
         excerpt
     }
 
+    /// The last line matters most, unless there is a panic's message.
+    fn of_last(lines: Vec<String>, cut: Option<&'static str>) -> Self {
+        let last = lines.len().saturating_sub(1);
+        let panic = lines.iter().rposition(|line| line.contains("panicked at "));
+        Self { focus: panic.map_or(last, |place| last.min(place + 1)), lines, cut }
+    }
+
+    /// Drops the line that is farthest from the focus. Of two such lines, it drops the later.
+    pub fn shorten(&mut self) {
+        if 2 * self.focus >= self.lines.len() {
+            self.lines.remove(0);
+            self.focus -= 1;
+        } else {
+            self.lines.pop();
+        }
+        self.cut = self.cut.or(Some("cut"));
+    }
+
     /// Returns the lines under a title, which says if they are cut.
-    pub fn titled(self, title: &str) -> Vec<String> {
+    pub fn titled(&self, title: &str) -> Vec<String> {
         let title = match self.cut {
             Some(cut) => format!("{title} ({cut})"),
             None if self.lines.is_empty() => format!("{title} (empty)"),
             None => title.into(),
         };
-        let indented = self.lines.into_iter().map(|line| format!("  {line}"));
+        let indented = self.lines.iter().map(|line| format!("  {line}"));
         [format!("{title}:")].into_iter().chain(indented).collect()
     }
 }

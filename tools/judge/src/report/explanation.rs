@@ -1,5 +1,6 @@
 //! Explains an outcome: its cause, the case's files, and what the programs have printed.
 
+use super::block::{Block, Part};
 use super::excerpt::{Detail, Excerpt};
 use super::{mismatch, words};
 use crate::judging::Kept;
@@ -7,6 +8,7 @@ use crate::text::{visible, visible_lines};
 use anyhow::Result;
 use judge_bytes::Captured;
 use judge_files::shell_path;
+use judge_runner::locate::FailingTest;
 use judge_runner::process::Fault;
 use judge_runner::{Case, Cause, Outcome, Remark, Verdict};
 use std::path::{Path, PathBuf};
@@ -23,7 +25,7 @@ const EMPTY_ANSWER_HINT: &str = "the case has no expected file, so an empty one 
 
 /// States the cause in full, with a little of what the programs have printed.
 pub fn brief(outcome: &Outcome) -> Vec<String> {
-    Explanation::new(outcome, Detail::Short, &Kept::default()).of_outcome()
+    Explanation::new(outcome, Detail::Short, &Kept::default()).of_outcome().lines()
 }
 
 /// Shows the end of a crashed program's stderr, if it has any.
@@ -37,29 +39,37 @@ pub struct Explanation<'a> {
     outcome: &'a Outcome,
     detail: Detail,
     kept: &'a Kept,
-    lines: Vec<String>,
+    block: Block,
 }
 
 impl<'a> Explanation<'a> {
     pub fn new(outcome: &'a Outcome, detail: Detail, kept: &'a Kept) -> Self {
-        Self { outcome, detail, kept, lines: Vec::new() }
+        Self { outcome, detail, kept, block: Block::default() }
     }
 
     /// Shows what the solution has printed, and no cause.
-    pub fn of_output(mut self) -> Vec<String> {
+    pub fn of_output(mut self) -> Block {
         self.add_head_of_output("output");
         self.add_stderr(SCREEN_LINES);
-        self.lines
+        self.block
+    }
+
+    /// Shows an output that was not compared, below the expected one if the case has that.
+    pub fn of_both_outputs(mut self, case: &Case) -> Result<Block> {
+        if let Some(answer) = case.answer() {
+            self.add_file("expected", &answer, Excerpt::head(case.open(&answer)?, self.detail)?);
+        }
+        Ok(self.of_output())
     }
 
     /// Shows only the end of stderr, for an accepted case.
-    pub fn of_stderr(mut self) -> Vec<String> {
+    pub fn of_stderr(mut self) -> Block {
         self.add_stderr(STDERR_LINES);
-        self.lines
+        self.block
     }
 
     /// Shows the case's files, and then the outcome.
-    pub fn of_case(mut self, case: &Case) -> Result<Vec<String>> {
+    pub fn of_case(mut self, case: &Case) -> Result<Block> {
         self.add_file("input", &case.input, Excerpt::head(case.open_input()?, self.detail)?);
         if let Some(answer) = case.answer() {
             let expected = Excerpt::head(case.open(&answer)?, self.detail)?;
@@ -75,8 +85,23 @@ impl<'a> Explanation<'a> {
         Ok(self.of_outcome())
     }
 
+    /// Shows one test's input, its output unless the table of the difference has that, and the cause.
+    pub fn of_test(mut self, test: &FailingTest) -> Result<Block> {
+        let title = match test.lines.lines().count() {
+            0 | 1 => format!("input, line {}", test.first_line),
+            count => format!("input, lines {} to {}", test.first_line, test.first_line + count - 1),
+        };
+        self.add_text(&title, Excerpt::head(test.lines.as_bytes(), self.detail)?);
+        if !test.output.is_empty() && !matches!(self.outcome.cause, Cause::Differs { .. }) {
+            self.add_text("output", Excerpt::head(test.output.as_bytes(), self.detail)?);
+        }
+        self.add_stderr(self.count(STDERR_LINES));
+        self.add_cause();
+        Ok(self.block)
+    }
+
     /// Shows the solution's output if it helps, the cause, and what else the programs have printed.
-    pub fn of_outcome(mut self) -> Vec<String> {
+    pub fn of_outcome(mut self) -> Block {
         self.add_input_of_run();
         if self.is_start_of_output_telling() {
             self.add_start_of_output();
@@ -85,7 +110,7 @@ impl<'a> Explanation<'a> {
     }
 
     /// Does the same, but always shows the output, for beside a brute force's.
-    pub fn of_solution(mut self) -> Vec<String> {
+    pub fn of_solution(mut self) -> Block {
         self.add_input_of_run();
         if self.is_start_of_output_telling() {
             self.add_head_of_output("solution");
@@ -97,7 +122,7 @@ impl<'a> Explanation<'a> {
         if let (Some(number), Some(input)) = (self.outcome.run, &self.outcome.run_input)
             && let Ok(excerpt) = Excerpt::head(input.reader(), self.detail)
         {
-            self.lines.extend(excerpt.titled(&format!("input of run {number}")));
+            self.add_text(&format!("input of run {number}"), excerpt);
         }
     }
 
@@ -109,7 +134,7 @@ impl<'a> Explanation<'a> {
     }
 
     /// The cause comes last, so that no long stderr pushes it off the screen.
-    fn with_cause(mut self) -> Vec<String> {
+    fn with_cause(mut self) -> Block {
         let outcome = self.outcome;
         let has_crashed = outcome.verdict() == Verdict::RuntimeError;
         if let Some(dialogue) = &outcome.transcript {
@@ -127,7 +152,7 @@ impl<'a> Explanation<'a> {
             }));
         }
         self.add_cause();
-        self.lines
+        self.block
     }
 
     /// Returns how many lines a text gets that has `short` among several problems.
@@ -178,13 +203,13 @@ impl<'a> Explanation<'a> {
             Cause::Accepted => {}
             Cause::Rejected(_) if remark.is_some() => {}
             Cause::CompileError(message) | Cause::Error(message) => {
-                self.lines.extend(visible_lines(message.trim_end().as_bytes()));
+                self.block.extend(visible_lines(message.trim_end().as_bytes()));
             }
-            Cause::Differs { mismatch, .. } => self.lines.extend(mismatch::table(mismatch)),
-            _ => self.lines.push(words::summary(outcome)),
+            Cause::Differs { mismatch, .. } => self.block.parts.extend(mismatch::table(mismatch)),
+            _ => self.block.parts.push(Part::Line(words::summary(outcome))),
         }
         if let Cause::Fault(Fault::Deadlock(_)) = outcome.cause {
-            self.lines.push(DEADLOCK_HINT.into());
+            self.block.parts.push(Part::Line(DEADLOCK_HINT.into()));
         }
         if let Some((referee, excerpt)) = remark {
             let title = format!("the {} says", referee.name());
@@ -193,7 +218,7 @@ impl<'a> Explanation<'a> {
         let may_need_answer =
             matches!(outcome.cause, Cause::Rejected(_) | Cause::RefereeFailed(..));
         if outcome.had_empty_answer && may_need_answer {
-            self.lines.push(EMPTY_ANSWER_HINT.into());
+            self.block.parts.push(Part::Line(EMPTY_ANSWER_HINT.into()));
         }
     }
 
@@ -207,7 +232,7 @@ impl<'a> Explanation<'a> {
 
     fn add_file(&mut self, title: &str, path: &Path, excerpt: Excerpt) {
         let is_cut = excerpt.cut.is_some();
-        self.lines.extend(excerpt.titled(title));
+        self.add_text(title, excerpt);
         if is_cut {
             self.add_path("all of it is in", path);
         }
@@ -215,11 +240,22 @@ impl<'a> Explanation<'a> {
 
     fn add_printed(&mut self, title: &str, kept: &Option<PathBuf>, excerpt: Excerpt) {
         let rest = kept.as_ref().filter(|_| excerpt.cut.is_some());
-        self.lines.extend(excerpt.titled(title));
+        self.add_text(title, excerpt);
         rest.into_iter().for_each(|path| self.add_path("the rest is in", path));
     }
 
+    /// Where a table or a crash shows what has gone wrong, the two outputs are the first to go.
+    fn add_text(&mut self, title: &str, excerpt: Excerpt) {
+        let is_explained = matches!(self.outcome.cause, Cause::Differs { .. } | Cause::Fault(_));
+        let part = if is_explained && matches!(title, "expected" | "output") {
+            Part::Extra
+        } else {
+            Part::Text
+        };
+        self.block.parts.push(part(title.into(), excerpt));
+    }
+
     fn add_path(&mut self, words: &str, path: &Path) {
-        self.lines.push(visible(format!("{words} {}", shell_path(path))));
+        self.block.parts.push(Part::Path(visible(format!("{words} {}", shell_path(path)))));
     }
 }

@@ -8,7 +8,12 @@ use judge_files::shell_path;
 impl Report {
     pub fn importing(&mut self, event: Event) -> Result<()> {
         match event {
-            Event::Listening(address) => {
+            Event::Listening(address, taken_port) => {
+                if let Some(port) = taken_port {
+                    self.line(&format!(
+                        "another program has port {port}, so the extension's next port is used"
+                    ))?;
+                }
                 self.line(&format!(
                     "listening on {address} for Competitive Companion; Ctrl-C ends"
                 ))?;
@@ -24,8 +29,8 @@ fn summary(imported: &Imported) -> String {
     let Imported { name, message, source, samples, limits, .. } = imported;
     let kind = if message.interactive { "dialogues" } else { "samples" };
     let mut notes = vec![format!("{kind} added: {}", samples.added)];
-    if let (Some(_), keys @ [_, ..]) = (&imported.new_folder, &message.comparison_keys()[..]) {
-        notes.push(format!("for its samples' sake it has {}", words::keys(keys)));
+    if !imported.comparison.is_empty() {
+        notes.push(format!("going by the samples, it has {}", words::keys(&imported.comparison)));
     }
     if !limits.taken.is_empty() {
         notes.push(format!("it now has {}", words::keys(&limits.taken)));

@@ -1,5 +1,7 @@
 //! Shows the first difference of a wrong answer, with the expected output beside the actual one.
 
+use super::block::Part;
+use super::excerpt::Excerpt;
 use crate::text::{clip, visible};
 use judge_bytes::excerpt::{Mismatch, Surroundings};
 
@@ -19,7 +21,7 @@ pub fn summary(mismatch: &Mismatch) -> String {
 }
 
 /// Shows the difference as a table, in which `>` marks the line that differs.
-pub fn table(mismatch: &Mismatch) -> Vec<String> {
+pub fn table(mismatch: &Mismatch) -> Vec<Part> {
     let [expected, actual] = columns(mismatch);
     let last_number = expected.line_number.max(actual.line_number) + CONTEXT_LINES as u64;
     let digits = last_number.to_string().len();
@@ -30,17 +32,23 @@ pub fn table(mismatch: &Mismatch) -> Vec<String> {
     };
 
     let note = if expected.is_cut() || actual.is_cut() { " (… marks a cut)" } else { "" };
-    let mut table = vec![
-        format!("first difference at {}{note}:", place(mismatch)),
-        table_row(' ', &format!("{:digits$} expected", ""), &format!("{:digits$} actual", "")),
-    ];
+    let mut lines = Vec::new();
     for row in 0..=2 * CONTEXT_LINES {
         if expected.rows[row].is_some() || actual.rows[row].is_some() {
             let mark = if row == CONTEXT_LINES { '>' } else { ' ' };
-            table.push(table_row(mark, &expected.cell(row, digits), &actual.cell(row, digits)));
+            lines.push(table_row(mark, &expected.cell(row, digits), &actual.cell(row, digits)));
         }
     }
-    table
+    let focus = lines.iter().position(|line| line.starts_with('>')).unwrap_or(0);
+    vec![
+        Part::Line(format!("first difference at {}{note}:", place(mismatch))),
+        Part::Line(table_row(
+            ' ',
+            &format!("{:digits$} expected", ""),
+            &format!("{:digits$} actual", ""),
+        )),
+        Part::Rows(Excerpt { lines, cut: None, focus }),
+    ]
 }
 
 /// Returns whether the table shows both outputs whole.

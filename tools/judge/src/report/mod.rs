@@ -2,8 +2,10 @@
 //! decides, runs or stores anything.
 //!
 //! Each step that has events has a file here. An outcome gets a line from `words`, and below that an
-//! `explanation`, which is made of `excerpt`s. Every command to type comes from `rerun`.
+//! `explanation`, which is a `block` of `excerpt`s that is shortened to fit the `screen`.
+//! Every command to type comes from `rerun`.
 
+mod block;
 mod commands;
 mod excerpt;
 mod explanation;
@@ -12,6 +14,7 @@ mod judging;
 mod mismatch;
 mod package;
 mod rerun;
+mod screen;
 mod stress;
 mod submission;
 #[cfg(test)]
@@ -20,15 +23,19 @@ mod totals;
 mod watch;
 mod words;
 
+pub use commands::no_test_named;
 pub use watch::state_of_round;
 
 use crate::prepare;
-use crate::text::{clip, visible, visible_paragraph};
+use crate::text::{clip, visible, visible_lines};
 use anyhow::{Error, Result};
 use judge_files::shell_path;
+use judge_runner::terminal;
 use judge_shared::Progress;
+use screen::{Room, Screen};
 use std::collections::HashSet;
 use std::io::Write;
+use std::path::Path;
 use std::time::Duration;
 use totals::Totals;
 
@@ -46,16 +53,19 @@ pub struct Report {
     /// No warning is given twice.
     warnings: HashSet<String>,
     totals: Totals,
+    /// `None` unless stdout is a terminal.
+    screen: Option<Screen>,
 }
 
 impl Report {
     pub fn to_terminal() -> Self {
-        Self::new(Box::new(anstream::stdout()), Box::new(anstream::stderr()))
+        let screen = terminal::size().map(Screen::new);
+        Self { screen, ..Self::new(Box::new(anstream::stdout()), Box::new(anstream::stderr())) }
     }
 
     fn new(stdout: Box<dyn Write>, stderr: Box<dyn Write>) -> Self {
         let (warnings, totals) = Default::default();
-        Self { stdout, stderr, is_json: false, progress: None, warnings, totals }
+        Self { stdout, stderr, is_json: false, progress: None, warnings, totals, screen: None }
     }
 
     pub fn preparing(&mut self, event: prepare::Event) {
@@ -107,6 +117,7 @@ impl Report {
     /// Prints a text that is safe for a terminal already, and may have colours.
     fn print(&mut self, text: &str) -> Result<()> {
         self.progress = None;
+        self.screen.iter_mut().for_each(|screen| screen.add(text));
         let stream = if self.is_json { &mut self.stderr } else { &mut self.stdout };
         Ok(stream.write_all(text.as_bytes())?)
     }
@@ -114,7 +125,15 @@ impl Report {
     /// Prints some lines on stderr. If that is closed, it is no reason to stop the work.
     fn note(&mut self, text: &str) {
         self.progress = None;
-        _ = self.stderr.write_all(format!("{}\n", visible_paragraph(text)).as_bytes());
+        let lines = first_lines(visible_lines(text.as_bytes()), usize::MAX, self.room(), None);
+        let text = lines.join("\n") + "\n";
+        self.screen.iter_mut().for_each(|screen| screen.add(&text));
+        _ = self.stderr.write_all(text.as_bytes());
+    }
+
+    /// Returns the room for a text that ends the report, if that is on a terminal.
+    fn room(&self) -> Option<Room> {
+        self.screen.as_ref().map(Screen::room)
     }
 
     fn warn(&mut self, warning: &str) {
@@ -134,4 +153,29 @@ impl Report {
             progress.set(&clip(&visible(status), PROGRESS_WIDTH));
         }
     }
+}
+
+/// Cuts a long message, such as a compiler's, to its start. All of it may be in the file `log`.
+fn first_lines(
+    mut lines: Vec<String>,
+    most: usize,
+    room: Option<Room>,
+    log: Option<&Path>,
+) -> Vec<String> {
+    let count = lines.len();
+    if count <= most && room.is_none_or(|room| room.holds(&lines)) {
+        return lines;
+    }
+    lines.truncate(most.min(room.map_or(most, |room| room.rows)));
+    while lines.len() > 1
+        && room.is_some_and(|room| !Room { rows: room.rows - 1, ..room }.holds(&lines))
+    {
+        lines.pop();
+    }
+    let cut = count - lines.len();
+    lines.push(match log {
+        Some(path) => visible(format!("({cut} more lines are in {})", shell_path(path))),
+        None => format!("({cut} more lines cut)"),
+    });
+    lines
 }

@@ -63,10 +63,10 @@ pub fn summary(task: &Task) -> Option<String> {
         Check::Checker(checker) => parts.push(format!("{} checker", whose(checker))),
         Check::Validator(_) => parts.push("its validator".into()),
         Check::DefaultValidator(_) => parts.push("the default validator".into()),
-        Check::Comparison(_) | Check::Nothing if package.check.is_some() => {
+        Check::Comparison(_) | Check::AnyAnswer(_) | Check::Nothing if package.check.is_some() => {
             parts.push("not its checker".into())
         }
-        Check::Comparison(_) | Check::Nothing => {}
+        Check::Comparison(_) | Check::AnyAnswer(_) | Check::Nothing => {}
     }
     parts.extend(rules.goal.and(package.goal).map(|_| "scores".into()));
     let points =

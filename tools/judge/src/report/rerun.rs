@@ -1,9 +1,10 @@
 //! Writes the commands that a report tells the user to type, in the current folder.
 
 use crate::task::Task;
+use crate::text::visible;
 use judge_files::{shell_path, shell_word};
 use judge_project::Solution;
-use judge_runner::CommandLine;
+use judge_runner::{Case, CommandLine};
 use std::path::Path;
 
 /// Returns the command that makes `target` for this solution.
@@ -16,6 +17,12 @@ pub fn make(solution: &Solution, target: &str) -> String {
     words.push(format!("{target} P={}", shell_word(&solution.problem.name)));
     words.extend(solution.second.iter().map(|name| format!("BIN={}", shell_word(name))));
     words.join(" ")
+}
+
+/// Returns the line that says how to see all of one case, if make can show that.
+pub fn see_all(task: &Task, case: &Case) -> Option<String> {
+    let command = make(task.solution_for_make()?, "test");
+    Some(visible(format!("to see all of it: {command} CASE={}", shell_word(&case.name))))
 }
 
 /// Returns the command that judges the task's solution on `folder`, with all the task's flags.

@@ -1,5 +1,6 @@
 //! Tells what a stress test has found, and what it has not looked at.
 
+use super::block::{Block, Part};
 use super::excerpt::{Detail, Excerpt};
 use super::explanation::{self, Explanation, stderr_after_crash};
 use super::{Report, package, rerun, words};
@@ -52,8 +53,8 @@ impl Report {
             }
             Event::FailsByOverflow(overflow) => self.overflow(&overflow)?,
             Event::Overflow { overflow, saved } => {
-                self.line("warning: with overflow checks on, it crashes; that is fine if wrapping is meant")?;
-                let lines = [vec![words::overflow(&overflow)], where_saved(task, &saved, true)?];
+                self.line("warning: the solution crashes with overflow checks on")?;
+                let lines = [words::overflow(&overflow), where_saved(task, &saved, true)?];
                 self.print(&words::indented(&lines.concat()))?;
             }
             Event::Failed { origin, shrunk, kept, saved } => {
@@ -91,13 +92,20 @@ impl Report {
         }
         self.line(&history)?;
 
-        let mut lines = start_of(&failure.input)?;
+        let input = Excerpt::head(failure.input.case.open_input()?, Detail::Long)?;
+        let mut block = Block { parts: vec![Part::Text("input".into(), input)] };
         if let Some(answer) = failure.input.case.answer() {
-            lines.extend(Excerpt::head(open_text(&answer)?, Detail::Long)?.titled("brute force"));
+            block.parts.push(Part::Text(
+                "brute force".into(),
+                Excerpt::head(open_text(&answer)?, Detail::Long)?,
+            ));
         }
-        lines.extend(Explanation::new(&failure.outcome, Detail::Long, kept).of_solution());
-        lines.extend(words::way_to_allow(task, &failure.outcome));
-        lines.extend(where_saved(task, saved, task.request.debug)?);
+        block
+            .parts
+            .extend(Explanation::new(&failure.outcome, Detail::Long, kept).of_solution().parts);
+        block.extend(words::ways_to_accept(task, &failure.outcome));
+        block.extend(where_saved(task, saved, task.request.debug)?);
+        let lines = block.lines_within(self.room(), None);
         let label = format!("at size {}", failure.input.arguments.size);
         self.print(&words::entry(&label, &failure.outcome, "", &lines))
     }
@@ -119,6 +127,9 @@ fn search_passed(summary: &SearchSummary) -> String {
 fn describe_gap(gap: Gap) -> String {
     match gap {
         Gap::Answers => "the answers, as there is no brute force, checker or interactor".into(),
+        Gap::AnyAnswer => {
+            "the answers, as the problem has compare = \"none\" and no checker".into()
+        }
         Gap::AnswerFile => {
             "whatever the checker needs an answer file for, as there is no brute force".into()
         }

@@ -1,10 +1,12 @@
 use super::*;
 use crate::judging::{Event, Judged, Kept, Purpose, Tally};
-use crate::task::Task;
+use crate::task::{Request, Task};
 use crate::testing::{Folder, assert_has, outcomes_of_cat, spooled, task, verdicts_of_cat};
 use judge_bytes::Captured;
+use judge_project::Problem;
+use judge_runner::locate::Doubt;
 use judge_runner::process::{Cost, Ending, Fault};
-use judge_runner::{Cause, Outcome, Rules};
+use judge_runner::{Cause, CommandLine, Outcome, Rules};
 use std::fs::File;
 
 fn printed(text: &str) -> Captured {
@@ -35,9 +37,15 @@ fn report_on(folder: &Folder, task: &Task, outcome: Outcome, kept: Kept) -> Stri
     let (case, outcome) = (&task.found.cases[0], &Outcome { cost: Some(cost), ..outcome });
     let mut tally = Tally::default();
     tally.add(outcome.verdict(), case);
-    let solution = task.request.command.as_ref().unwrap();
-    let judged =
-        Judged { solution, case, outcome, standing: None, located: None, kept: Some(kept) };
+    let solution = &CommandLine::parse("cat").unwrap();
+    let judged = Judged {
+        solution,
+        case,
+        outcome,
+        standing: None,
+        test: &Err(Doubt::NotSearched),
+        kept: Some(kept),
+    };
     screen_of(folder, |report| {
         for event in [
             Event::Started,
@@ -81,8 +89,6 @@ WA  cases/a                                 12 ms    2.0 MiB
       3 d        | 3 d
     compare = \"tokens\" would accept it; add --compare tokens
     rerun: cat < cases/a.in
-
-slowest: cases/a, 12 ms
 0 passed, 1 failed
 ";
     assert_eq!(report_with_stderr("a\nb c\nd\n", "a\nb  c\nd\n", "a note", ""), expected);
@@ -131,6 +137,9 @@ fn a_near_answer_names_the_least_setting_that_accepts_it() {
         ("0.5", "0.50003", "-e1e-6", "--tolerance 1e-4"),
         ("1000000000", "1000000001", "", ""),
         ("0.5", "0.6", "", ""),
+        ("500.5", "500", "", ""),
+        ("100000.5000", "100000", "--absolute-tolerance 1e-4", ""),
+        ("0.5000", "0.5005", "--absolute-tolerance 1e-4", "--tolerance 1e-3"),
     ] {
         let report = compare(expected, actual, flags);
         let (_, rest) = report.split_once("would accept it; add ").unwrap_or_default();
@@ -208,4 +217,127 @@ fn a_folder_with_no_cases_gets_the_likely_reason() {
         assert!(task.found.cases.is_empty());
         assert_has(&words::no_cases(&task.cases_folder, &task.found, &Rules::default()), reason);
     }
+}
+
+/// Returns the report on problem `a` with these `keys`, whose solution prints the input of its one case.
+fn report_on_problem(keys: &str, case: &str, expected: Option<&str>, actual: &str) -> String {
+    let folder = Folder::with_problems(&["a"]);
+    folder.append("crates/a/Cargo.toml", keys);
+    folder.write(&format!("testdata/a/{case}.in"), actual);
+    expected.iter().for_each(|text| folder.write(&format!("testdata/a/{case}.out"), text));
+    let (workspace, request) = (folder.workspace(), Request::default());
+    let task =
+        Task::of(Problem::named(&workspace, "a").unwrap().main_solution(), &request).unwrap();
+    let report = report_on(&folder, &task, outcomes_of_cat(&task).remove(0), Kept::default());
+    report.replace(&format!(" -sC {}", folder.root.display()), "")
+}
+
+#[test]
+fn no_advice_goes_against_the_site() {
+    for (keys, expected, actual, is_advised) in [
+        ("", "Yes", "YES", true),
+        ("site = 'codeforces'", "Yes", "YES", true),
+        ("site = 'atcoder'", "Yes", "YES", false),
+        ("url = 'https://atcoder.jp/contests/a/tasks/a'", "Yes", "YES", false),
+        ("site = 'atcoder'", "1.50", "1.5", true),
+        ("site = 'luogu'", "1.50", "1.5", false),
+    ] {
+        let report = report_on_problem(keys, "1", Some(expected), actual);
+        assert_eq!(report.contains("would accept it"), is_advised, "{keys}\n{report}");
+        assert_has(&report, "    several answers? make checker P=a, or make allow P=a ANY=1\n");
+    }
+}
+
+#[test]
+fn an_own_case_with_no_answer_is_shown_and_is_no_failure() {
+    let expected = "\
+RAN a/own-1                                 12 ms    2.0 MiB
+    output:
+      7
+    if that is right: make accept P=a CASE=own-1
+0 passed, 0 failed, 1 not compared
+";
+    assert_eq!(report_on_problem("", "own-1", None, "7"), expected);
+    assert!(report_on_problem("", "sample-1", None, "7").starts_with("ERR a/sample-1"));
+}
+
+#[test]
+fn with_several_right_answers_another_output_is_shown_beside_the_expected_one() {
+    let expected = "\
+RAN a/1                                     12 ms    2.0 MiB
+    expected:
+      1 2
+    output:
+      2 1
+0 passed, 0 failed, 1 not compared
+";
+    assert_eq!(report_on_problem("compare = 'none'", "1", Some("1 2"), "2 1"), expected);
+    assert!(report_on_problem("compare = 'none'", "1", Some("1 2"), "1 2").starts_with("AC  a/1"));
+}
+
+/// Returns the report on a terminal of 80 by 24, for cases that are right unless `fails` says otherwise.
+fn small_screen(count: usize, fails: impl Fn(usize) -> bool) -> String {
+    let folder = Folder::with(&[]);
+    let text = String::from_iter((1..=45).map(|line| format!("{line} {}\n", "wide ".repeat(30))));
+    for number in 1..=count {
+        folder.write(&format!("cases/{number}.in"), &text);
+        folder.write(
+            &format!("cases/{number}.out"),
+            if fails(number) { text.replace("20 ", "0 ") } else { text.clone() },
+        );
+    }
+    let request = folder.request("");
+    let (task, solution) = (&task(&request), &CommandLine::parse("cat").unwrap());
+    screen_of(&folder, |report| {
+        report.screen = Some(Screen::new((24, 80)));
+        let mut tally = Tally::default();
+        report.judging(task, Purpose::Test, Event::Started)?;
+        for (case, outcome) in task.found.cases.iter().zip(outcomes_of_cat(task)) {
+            let outcome = &Outcome { stderr: printed(&text), ..outcome };
+            let (test, kept) = (&Err(Doubt::NotSearched), Some(Kept::default()));
+            tally.add(outcome.verdict(), case);
+            report.judging(task, Purpose::Test, Event::Verdict(case, outcome))?;
+            let judged = Judged { solution, case, outcome, standing: None, test, kept };
+            report.judging(task, Purpose::Test, Event::Judged(judged))?;
+        }
+        report.judging(task, Purpose::Test, Event::Finished(&tally, None))?;
+        report.totals(std::slice::from_ref(&tally), 0)
+    })
+}
+
+#[test]
+fn a_report_fits_a_small_terminal_and_explains_only_the_first_failure() {
+    for count in [1, 3, 8, 17, 40] {
+        for first_failure in [1, 2, count, count + 1] {
+            let report = small_screen(count, |number| number >= first_failure);
+            let rows = report.lines().map(|line| line.chars().count().div_ceil(80).max(1));
+            assert!(rows.sum::<usize>() <= 19, "{report}");
+            assert_eq!(
+                report.matches("\n    > 20 ").count(),
+                usize::from(first_failure <= count),
+                "{report}"
+            );
+            if count <= 3 {
+                assert_eq!(
+                    report.matches(" cases/").count() - report.matches("< cases/").count(),
+                    count,
+                    "{report}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn of_many_compile_errors_the_first_is_in_view() {
+    let folder = Folder::with(&[]);
+    let request = folder.request("");
+    let errors = String::from_iter((1..=30).map(|number| format!("error: number {number}\n")));
+    let report = screen_of(&folder, |report| {
+        report.screen = Some(Screen::new((24, 80)));
+        let outcome = Outcome::new(Cause::CompileError(errors));
+        report.judging(&task(&request), Purpose::Test, Event::Stopped(&outcome, Some("log".into())))
+    });
+    assert!(report.starts_with("CE  cases\nerror: number 1\n"), "{report}");
+    assert!(report.ends_with("number 15\n(15 more lines are in log)\n"), "{report}");
 }

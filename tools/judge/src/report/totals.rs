@@ -10,12 +10,17 @@ use judge_runner::{Case, Outcome, Verdict};
 use std::collections::HashMap;
 use std::time::Duration;
 
+/// Below this, which case is the slowest is a matter of chance.
+const NOTICEABLE_TIME: Duration = Duration::from_millis(20);
+
 /// What a report gathers as the cases go by.
 #[derive(Default)]
 pub struct Totals {
     /// The width of the present solution's labels.
     pub label_width: usize,
     slowest: Option<(String, Duration)>,
+    timed_cases: usize,
+    has_tle: bool,
     /// The present solution's folders, which is how packages hold subtasks. Each has its rank.
     subtasks: HashMap<String, (usize, Tally)>,
     lines: Vec<String>,
@@ -23,6 +28,8 @@ pub struct Totals {
 
 impl Totals {
     pub fn add_case(&mut self, label: &str, case: &Case, outcome: &Outcome) {
+        self.timed_cases += 1;
+        self.has_tle |= outcome.verdict() == Verdict::TimeLimit;
         if let Some(cost) = outcome.cost
             && self.slowest.as_ref().is_none_or(|&(_, cpu)| cost.cpu > cpu)
         {
@@ -70,15 +77,19 @@ impl Totals {
 impl Report {
     /// Closes the report on solutions that have fared as `tallies` say.
     pub fn totals(&mut self, tallies: &[Tally], skipped_problems: usize) -> Result<()> {
-        let Totals { slowest, lines, .. } = std::mem::take(&mut self.totals);
-        if let Some((label, cpu)) = slowest {
-            self.print(&format!("\nslowest: {label}, {} ms\n", cpu.as_millis()))?;
+        let Totals { slowest, timed_cases, has_tle, lines, .. } = std::mem::take(&mut self.totals);
+        // A single case's own line has its time already, and a TLE is plainly the slowest.
+        if let Some((label, cpu)) =
+            slowest.filter(|&(_, cpu)| cpu >= NOTICEABLE_TIME && timed_cases > 1 && !has_tle)
+        {
+            self.print(&format!("slowest: {label}, {} ms\n", cpu.as_millis()))?;
         }
         lines.iter().try_for_each(|line| self.print(&format!("{line}\n")))?;
         let mut sum = Tally::default();
         for tally in tallies {
             sum.passed += tally.passed;
             sum.failed += tally.failed;
+            sum.not_compared += tally.not_compared;
             sum.left_out += tally.left_out;
             sum.unchecked.extend_from_slice(&tally.unchecked);
         }
@@ -94,7 +105,7 @@ impl Report {
         for (task, tally) in tasks.iter().zip(tallies) {
             if task.is_template() {
                 templates.push(task.name.as_str());
-            } else if tally.verdict() != Verdict::Accepted {
+            } else if tally.verdict().is_failure() {
                 failed.push(format!("{} ({})", task.name, tally.verdict().code()));
             }
         }

@@ -7,7 +7,6 @@ use crate::text::visible;
 use crate::watch::Event;
 use anyhow::Result;
 use judge_project::Solution;
-use judge_runner::Verdict;
 use judge_shared::Progress;
 
 impl Report {
@@ -47,7 +46,11 @@ pub fn state_of_round(
     match file {
         File::Verified { .. } => {
             let copy = visible(rerun::make(solution, "copy"));
-            format!("{}, ready for `{copy}`", words::coloured(Verdict::Accepted, 0))
+            let verdict = words::coloured(tally.verdict(), 0);
+            match tally.not_compared {
+                0 => format!("{verdict}, ready for `{copy}`"),
+                count => format!("{verdict} with {count} not compared, ready for `{copy}`"),
+            }
         }
         File::Unverified => format!("its single file gets {}", failure(&findings.tally)),
         File::UnfitForSite => {

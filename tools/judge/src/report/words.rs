@@ -4,11 +4,14 @@ use super::excerpt::{Detail, Excerpt};
 use super::{mismatch, rerun};
 use crate::judging::{Overflow, Standing, Tally};
 use crate::scaffold::{Key, keys_for};
+use crate::sites::Site;
 use crate::task::Task;
 use crate::text::{clip, visible};
 use clap::builder::styling::AnsiColor;
+use judge_bytes::compare::Relaxation;
 use judge_files::shell_path;
 use judge_runner::cases::Found;
+use judge_runner::locate::{Doubt, FailingTest, LARGEST_TEXT_MIB};
 use judge_runner::process::{Ending, Fault};
 use judge_runner::{Case, Cause, Check, Outcome, Referee, Rules, Score, Verdict, signals};
 use std::cmp::Ordering;
@@ -27,6 +30,7 @@ const UNEXPECTED_OUTPUT: &str = "the interactor accepted, but its output file is
 pub fn coloured(verdict: Verdict, width: usize) -> String {
     let colour = match verdict {
         Verdict::Accepted => AnsiColor::Green,
+        Verdict::NotCompared => AnsiColor::Cyan,
         Verdict::Error => AnsiColor::Yellow,
         _ => AnsiColor::Red,
     };
@@ -55,12 +59,15 @@ pub fn indented(lines: &[String]) -> String {
 }
 
 /// Returns words such as `3 passed, 0 failed`.
-pub fn count(Tally { passed, failed, unchecked, left_out, .. }: &Tally) -> String {
+pub fn count(Tally { passed, failed, not_compared, unchecked, left_out, .. }: &Tally) -> String {
     let mut count = format!("{passed} passed, {failed} failed");
+    if *not_compared > 0 {
+        count += &format!(", {not_compared} not compared");
+    }
     if *left_out > 0 {
         count += &format!(", {left_out} more left to `make test`");
     }
-    match (passed, unchecked.len()) {
+    match (passed + not_compared, unchecked.len()) {
         (_, 0) => count,
         (0, unchecked) => {
             format!("{count}, {unchecked} not checked; at least one case must be accepted")
@@ -97,6 +104,7 @@ pub fn summary(outcome: &Outcome) -> String {
             let is_score = |line: &String| outcome.score.is_some() && line.contains("Score");
             remark_lines(outcome).into_iter().rfind(|line| !is_score(line)).unwrap_or_default()
         }
+        Cause::NotCompared => "the output was not compared".into(),
         Cause::Unchecked { answer } => {
             visible(format!("no expected output: add {}", shell_path(answer)))
         }
@@ -183,17 +191,36 @@ pub fn keys(keys: &[Key]) -> String {
     Vec::from_iter(keys.iter().map(without_comment)).join(" and ")
 }
 
+/// Returns the ways in which a wrong answer could be accepted, if it is in fact right.
+pub fn ways_to_accept(task: &Task, outcome: &Outcome) -> Vec<String> {
+    let Cause::Differs { relaxation, .. } = outcome.cause else { return Vec::new() };
+    let mut ways = Vec::from_iter(relaxation.and_then(|relaxation| way_to_allow(task, relaxation)));
+    if let Some(solution) = task.solution_for_make().filter(|_| task.package.format.is_none()) {
+        let main = solution.problem.main_solution();
+        let [checker, allow] = ["checker", "allow"].map(|target| rerun::make(&main, target));
+        ways.push(visible(format!("several answers? {checker}, or {allow} ANY=1")));
+    }
+    ways
+}
+
 /// Says how to accept an answer that differs only in its case, its whitespace or its last digits.
-pub fn way_to_allow(task: &Task, outcome: &Outcome) -> Option<String> {
-    let Cause::Differs { relaxation: Some(relaxation), .. } = outcome.cause else { return None };
+fn way_to_allow(task: &Task, relaxation: Relaxation) -> Option<String> {
+    let site = task
+        .solution
+        .as_ref()
+        .map(|solution| Site::facts_for(&solution.problem))
+        .unwrap_or_default();
+    if relaxation.ignore_case && site.any_case == Some(false)
+        || relaxation.tolerance.is_some() && site.tolerance == Some(false)
+    {
+        return None;
+    }
     let needed = keys_for(relaxation);
     let as_flag = |(key, value): &Key| match value.as_bool() {
         Some(_) => format!("--{key}"),
         None => format!("--{key} {}", value.to_string().trim_matches('"')),
     };
-    // `make allow` knows only the problem's own cases and keys.
-    let is_plain = task.request.directory.is_none() && task.request.flags.words.is_empty();
-    let way = match task.own_solution().filter(|_| is_plain) {
+    let way = match task.solution_for_make() {
         Some(solution) => format!("to allow that: {}", rerun::make(solution, "allow")),
         None => {
             format!("add {}", rerun::flags(&Vec::from_iter(needed.iter().map(as_flag)).join(" ")))
@@ -202,8 +229,56 @@ pub fn way_to_allow(task: &Task, outcome: &Outcome) -> Option<String> {
     Some(visible(format!("{} would accept it; {way}", keys(&needed))))
 }
 
-pub fn overflow(Overflow { file, line }: &Overflow) -> String {
-    visible(format!("overflow at {}:{line}", file.display()))
+pub fn overflow(Overflow { file, line }: &Overflow) -> Vec<String> {
+    let advice = "a hash that is meant to wrap should use `wrapping_mul` and its kin";
+    vec![visible(format!("overflow at {}:{line}", file.display())), advice.into()]
+}
+
+/// Returns what else the search for a failing test has found out.
+pub fn findings_on_test(test: &Result<FailingTest, Doubt>) -> Vec<String> {
+    let findings = match test {
+        Ok(test) => vec![
+            (
+                test.passes_alone,
+                "this test passes alone, so an earlier test has left something behind",
+            ),
+            (
+                test.output_is_shifted,
+                "the output has too many or too few lines: the cause may be an earlier test",
+            ),
+            (
+                test.start_is_unsure,
+                "if an earlier test was not read to its end, the cause may be in that one",
+            ),
+        ],
+        Err(Doubt::NotRepeatable) => vec![
+            (true, "the output differs from one run to the next"),
+            (true, "the usual cause is the order of a HashMap or HashSet"),
+        ],
+        Err(_) => Vec::new(),
+    };
+    findings.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.into()).collect()
+}
+
+/// Says why no test of a failing case can be named.
+pub fn doubt(doubt: Doubt) -> String {
+    match doubt {
+        Doubt::NotSearched => {
+            "tests are searched only after a WA or RE, with no interactor and no score"
+        }
+        Doubt::NotRepeatable => "the solution's output differs from one run to the next",
+        Doubt::NoCount => "the input does not start with a count of several tests",
+        Doubt::NoSeparateTests => {
+            "runs on shorter inputs do not show where each test starts and ends"
+        }
+        Doubt::OutputEndsEarly => "the output is right as far as it goes, and ends too soon",
+        Doubt::GaveUp => {
+            return format!(
+                "the search ran out of time, or a text has over {LARGEST_TEXT_MIB} MiB"
+            );
+        }
+    }
+    .into()
 }
 
 /// Returns a warning if the tolerance is so large that it was probably not meant.

@@ -6,7 +6,7 @@ use judge_bytes::compare::{Mode, Relaxation};
 use judge_files::{lock_folder, read_text};
 use judge_project::Problem;
 use std::fs;
-use toml_edit::{DocumentMut, Item, Value};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 /// A key of `[package.metadata.judge]`, with its value.
 pub type Key = (&'static str, Value);
@@ -17,11 +17,14 @@ pub fn keys_for(relaxation: Relaxation) -> Vec<Key> {
     let mut keys = Vec::from_iter(mode.map(|name| ("compare", name.into())));
     keys.extend(relaxation.ignore_case.then(|| ("ignore-case", true.into())));
     keys.extend(
-        relaxation
-            .tolerance
-            .and_then(|error| Some(("tolerance", format!("{error:e}").parse().ok()?))),
+        relaxation.tolerance.map(|error| ("tolerance", error_value(&format!("{error:e}")))),
     );
     keys
+}
+
+/// Returns a number such as `1e-6`, which keeps that spelling in the manifest.
+pub fn error_value(number: &str) -> Value {
+    number.parse().expect("a number is a value")
 }
 
 pub fn set_keys(problem: &Problem, keys: &[Key]) -> Result<()> {
@@ -52,17 +55,45 @@ pub fn stop_skipping(problem: &Problem) -> Result<bool> {
     edit_keys(problem, |table| table["skip"] = Item::None).map(|()| true)
 }
 
+fn edit_keys(problem: &Problem, edit: impl FnOnce(&mut Item)) -> Result<()> {
+    edit_manifest(problem, |manifest| edit(&mut manifest["package"]["metadata"]["judge"]))
+}
+
 /// The file is read again, since the user may have saved it meanwhile. It keeps its line endings,
 /// and is written through a symbolic link.
-fn edit_keys(problem: &Problem, edit: impl FnOnce(&mut Item)) -> Result<()> {
+pub(super) fn edit_manifest(problem: &Problem, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
     let _lock = lock_folder(&problem.folder)?;
     let path = problem.folder.join("Cargo.toml").canonicalize()?;
     let mut document: DocumentMut = read_text(&path)?.parse()?;
-    let table = &mut document["package"]["metadata"]["judge"];
-    ensure!(table.is_table_like(), "[package.metadata.judge] is not a table");
-    edit(table);
+    ensure!(has_keys(&document), "[package.metadata.judge] is not a table");
+    edit(&mut document);
     let line_ending = if fs::read(&path)?.contains(&b'\r') { "\r\n" } else { "\n" };
     judge_files::replace(&path, document.to_string().replace('\n', line_ending))?;
     problem.workspace.forget_manifests();
     Ok(())
+}
+
+/// Returns whether the manifest has the table `[package.metadata.judge]`.
+pub(super) fn has_keys(manifest: &DocumentMut) -> bool {
+    manifest
+        .get("package")
+        .and_then(|package| package.get("metadata")?.get("judge"))
+        .is_some_and(Item::is_table_like)
+}
+
+/// Sets each value of `changes` in `table`, at any depth. Unless it `replaces`, it only adds missing ones.
+pub(super) fn overlay(table: &mut dyn TableLike, changes: &dyn TableLike, replaces: bool) {
+    for (key, change) in changes.iter() {
+        if change.is_table_like() && !table.contains_key(key) {
+            let mut inner = Table::new();
+            inner.set_implicit(true);
+            table.insert(key, Item::Table(inner));
+        }
+        let is_set = replaces || !table.contains_key(key);
+        match (table.get_mut(key).and_then(Item::as_table_like_mut), change.as_table_like()) {
+            (Some(inner), Some(inner_changes)) => overlay(inner, inner_changes, replaces),
+            _ if is_set => _ = table.insert(key, change.clone()),
+            _ => {}
+        }
+    }
 }

@@ -1,28 +1,27 @@
 //! Creates a problem's crate, whole or not at all.
 
-use super::manifest::{Key, put_keys};
+use super::manifest::{Key, edit_manifest, has_keys, overlay, put_keys};
 use super::names::TakenNames;
-use super::sites::{overlay, site_table};
 use super::solution::{SolutionKind, note_creation};
 use crate::settings::Settings;
+use crate::sites::Site;
 use crate::text::visible;
 use anyhow::{Context, Result, bail, ensure};
 use judge_files::{ScratchFolder, shell_path};
 use judge_project::{BuildRoot, Problem, Workspace, read_toml};
+use judge_runner::cases::{self, Source};
 use std::fs;
 use std::path::PathBuf;
-use toml_edit::Item;
+use toml_edit::{DocumentMut, Item};
 
 /// A new crate is put together in a folder with this prefix, in the workspace's root.
 const STAGING_PREFIX: &str = ".new-problem-";
 
 /// What is known of a new problem beyond its name.
-#[derive(Default)]
 pub struct ProblemDetails {
     /// The lines of the comment that the solution starts with.
     pub header: Vec<String>,
-    /// The site's key in `template/sites.toml`.
-    pub site: Option<String>,
+    pub site: Site,
     /// Keys for `[package.metadata.judge]`.
     pub metadata: Vec<Key>,
     pub kind: SolutionKind,
@@ -48,24 +47,16 @@ pub fn create_problem(
     TakenNames::of(workspace)?.check(name)?;
     let mut manifest = read_toml(&workspace.root.join("template/manifest.toml"))?;
     let mut origin = String::from("template/manifest.toml");
-    if let Some(site) = &details.site
-        && let Some((site, table)) = site_table(workspace, site)?
-    {
-        overlay(manifest.as_table_mut(), &table);
+    if let Some(site) = &details.site.name {
+        overlay(manifest.as_table_mut(), &details.site.manifest, true);
         origin += &format!(", with `{site}` of template/sites.toml,");
     }
-    let table = manifest.get("package").and_then(|package| package.get("metadata")?.get("judge"));
-    ensure!(table.is_some_and(Item::is_table_like), "{origin} has no [package.metadata.judge]");
-    manifest["package"]["name"] = name.into();
+    ensure!(has_keys(&manifest), "{origin} has no [package.metadata.judge]");
     put_keys(&mut manifest["package"]["metadata"]["judge"], &details.metadata);
     let solution = details.solution_text(workspace)?;
 
     // A half-made member of `crates/` would break plain cargo, so the crate is moved in whole.
-    let staging = ScratchFolder::new(&workspace.root, STAGING_PREFIX)?;
-    let staged = staging.path().join(name);
-    fs::create_dir_all(staged.join("src"))?;
-    fs::write(staged.join("Cargo.toml"), manifest.to_string())?;
-    fs::write(staged.join("src/main.rs"), &solution)?;
+    let (_staging, staged) = stage(workspace, name, manifest, &solution)?;
     let folder = workspace.root.join("crates").join(name);
     fs::rename(&staged, &folder)
         .with_context(|| format!("cannot create {}", shell_path(&folder)))?;
@@ -74,12 +65,42 @@ pub fn create_problem(
         return Err(error.context(format!("{origin} does not give a working problem")));
     }
     fs::create_dir_all(workspace.testdata(name))?;
+    if details.site.facts.no_input {
+        cases::add(&workspace.testdata(name), Source::User, &mut std::io::empty(), None)?;
+    }
     note_creation(&Problem::named(workspace, name)?)?;
     Ok(folder.join("src/main.rs"))
 }
 
-/// Adds what an existing problem lacks if its creation was cut short.
+/// Returns a problem from the template that is no member of the workspace. It lasts as long as the folder.
+pub fn trial_problem(workspace: &Workspace) -> Result<(ScratchFolder, Problem<'_>)> {
+    let manifest = read_toml(&workspace.root.join("template/manifest.toml"))?;
+    let solution = SolutionKind::Standard.template_text(workspace)?;
+    let (staging, folder) = stage(workspace, "trial-of-the-template", manifest, &solution)?;
+    Ok((staging, Problem::at(workspace, &folder).context("the template gives no problem")?))
+}
+
+/// Writes a crate into a new staging folder, and returns both folders.
+fn stage(
+    workspace: &Workspace,
+    name: &str,
+    mut manifest: DocumentMut,
+    solution: &str,
+) -> Result<(ScratchFolder, PathBuf)> {
+    let staging = ScratchFolder::new(&workspace.root, STAGING_PREFIX)?;
+    let folder = staging.path().join(name);
+    manifest["package"]["name"] = name.into();
+    fs::create_dir_all(folder.join("src"))?;
+    fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
+    fs::write(folder.join("src/main.rs"), solution)?;
+    Ok((staging, folder))
+}
+
+/// Adds what an existing problem lacks, if it was started by hand or its creation was cut short.
 pub fn complete_problem(problem: &Problem, details: &ProblemDetails) -> Result<()> {
+    if problem.manifest().is_ok() && problem.metadata_string("url").is_none() {
+        edit_manifest(problem, |manifest| add_missing_keys(manifest, details))?;
+    }
     ScratchFolder::remove_abandoned(&problem.workspace.root, STAGING_PREFIX);
     let has_source =
         fs::read_dir(problem.folder.join("src")).is_ok_and(|mut entries| entries.next().is_some());
@@ -88,6 +109,26 @@ pub fn complete_problem(problem: &Problem, details: &ProblemDetails) -> Result<(
         judge_files::create(&problem.folder.join("src/main.rs"), solution.as_bytes())?;
     }
     Ok(fs::create_dir_all(problem.testdata())?)
+}
+
+/// A key that only repeats its site's value is not the user's own, so what the page shows replaces it.
+fn add_missing_keys(manifest: &mut DocumentMut, details: &ProblemDetails) {
+    overlay(manifest.as_table_mut(), &details.site.manifest, false);
+    let of_site = details
+        .site
+        .manifest
+        .get("package")
+        .and_then(|package| package.get("metadata")?.get("judge"));
+    let table = &mut manifest["package"]["metadata"]["judge"];
+    let is_free = |(key, _): &&Key| match table.get(key) {
+        Some(own) => {
+            own.is_str()
+                && own.as_str() == of_site.and_then(|keys| keys.get(key)).and_then(Item::as_str)
+        }
+        None => true,
+    };
+    let keys = Vec::from_iter(details.metadata.iter().filter(is_free).cloned());
+    put_keys(table, &keys);
 }
 
 /// Fails unless both the judge and cargo can read the problem's manifest.

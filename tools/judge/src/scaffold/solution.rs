@@ -1,6 +1,7 @@
 //! Chooses and fills in the template that a solution starts from.
 
 use crate::settings::Settings;
+use crate::sites::{Facts, Site};
 use anyhow::Result;
 use judge_files::{Input, Inputs, read_text};
 use judge_project::{Problem, Workspace};
@@ -8,20 +9,21 @@ use judge_runner::{FileName, NamedFiles};
 use std::path::PathBuf;
 
 /// How a solution gets its input and gives its answer. Each kind has a template.
-#[derive(Default)]
 pub enum SolutionKind {
-    #[default]
     Standard,
     Interactive,
+    NoInput,
     WithFiles(NamedFiles),
 }
 
 impl SolutionKind {
-    pub fn new(is_interactive: bool, files: NamedFiles) -> Self {
+    pub fn new(is_interactive: bool, files: NamedFiles, site: &Facts) -> Self {
         if is_interactive {
             Self::Interactive
         } else if files.are_used() {
             Self::WithFiles(files)
+        } else if site.no_input {
+            Self::NoInput
         } else {
             Self::Standard
         }
@@ -31,6 +33,7 @@ impl SolutionKind {
         match self {
             Self::Standard => "main.rs",
             Self::Interactive => "interactive.rs",
+            Self::NoInput => "no-input.rs",
             Self::WithFiles(_) => "files.rs",
         }
     }
@@ -85,7 +88,11 @@ fn creation_record(problem: &Problem) -> PathBuf {
 /// Returns whether the problem has one solution, which is the template with comments above it.
 pub fn is_solution_untouched(problem: &Problem) -> bool {
     let metadata = Settings::of(problem).unwrap_or_default();
-    let kind = SolutionKind::new(metadata.interactive, metadata.files(&Default::default()));
+    let kind = SolutionKind::new(
+        metadata.interactive,
+        metadata.files(&Default::default()),
+        &Site::facts_for(problem),
+    );
     let template = kind.template_text(problem.workspace).unwrap_or_default();
     let source = read_text(&problem.folder.join("src/main.rs")).unwrap_or_default();
     let is_header = |text: &str| text.lines().all(|line| line.is_empty() || line.starts_with("//"));

@@ -18,15 +18,16 @@ impl Flags {
     /// Returns `settings`, with these flags in place of the keys that they override.
     pub fn over(&self, mut settings: Settings) -> Result<Settings> {
         let Some(matches) = &self.matches else { return Ok(settings) };
-        let Settings { compare, ignore_case, tolerance, .. } = Settings::from_arg_matches(matches)?;
+        let Settings { compare, ignore_case, tolerance, absolute_tolerance, .. } =
+            Settings::from_arg_matches(matches)?;
         settings.has_compare_flag = compare.is_some();
-        settings.has_comparison_flag =
-            compare.is_some() || ignore_case.is_some() || tolerance.is_some();
+        let has_tolerance = tolerance.is_some() || absolute_tolerance.is_some();
+        settings.has_comparison_flag = compare.is_some() || ignore_case.is_some() || has_tolerance;
         if settings.has_comparison_flag {
             settings.checker = None;
         }
-        if compare.is_some_and(|mode| mode != CompareMode::Tokens) {
-            settings.tolerance = None;
+        if has_tolerance || compare.is_some_and(|mode| mode != CompareMode::Tokens) {
+            (settings.tolerance, settings.absolute_tolerance) = (None, None);
         }
         settings.update_from_arg_matches(matches)?;
         Ok(settings)

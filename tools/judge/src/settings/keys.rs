@@ -33,6 +33,9 @@ pub struct Settings {
     /// Accept numbers within this absolute or relative error; implies tokens
     #[arg(short = 'e', long, value_name = "E", allow_negative_numbers = true)]
     pub tolerance: Option<Tolerance>,
+    /// Accept numbers within this absolute error, or a relative one of 1e-9; implies tokens
+    #[arg(long, value_name = "E", allow_negative_numbers = true)]
+    pub absolute_tolerance: Option<Tolerance>,
     /// Let `CMD input output answer` decide: 0 is AC; 1, 2, 4, 7 and 8 are WA
     #[arg(long, value_name = "CMD")]
     #[serde(deserialize_with = "from_text")]
@@ -79,6 +82,9 @@ pub struct Settings {
     #[arg(skip)]
     #[serde(rename = "url")]
     _url: String,
+    #[arg(skip)]
+    #[serde(rename = "site")]
+    _site: String,
     /// The problem that these are the keys of.
     #[arg(skip)]
     #[serde(skip)]

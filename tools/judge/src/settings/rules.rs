@@ -2,9 +2,9 @@
 
 use super::keys::Settings;
 use crate::package::Package;
-use crate::values::{Mebibytes, Runs, Tolerance};
+use crate::values::{CompareMode, Mebibytes, Runs, Tolerance};
 use anyhow::{Result, bail};
-use judge_bytes::compare::{Comparison, Mode};
+use judge_bytes::compare::{Comparison, LEAST_RELATIVE_ERROR, Mode};
 use judge_runner::process::Limits;
 use judge_runner::{Check, Goal, NamedFiles, Protocol, Rules, TwoRuns};
 use std::time::Duration;
@@ -45,13 +45,12 @@ impl Settings {
     /// Returns a package's `comparison`, with the letter case and the tolerance that are set here.
     pub fn adjusted(&self, mut comparison: Comparison) -> Comparison {
         comparison.ignore_case = self.ignore_case.unwrap_or(comparison.ignore_case);
-        if let Some(Tolerance(error)) = self.tolerance {
-            comparison = Comparison {
-                mode: Mode::Tokens,
-                tolerance: Some(error),
-                relative_tolerance: None,
-                ..comparison
-            };
+        let [either, absolute] =
+            [self.tolerance, self.absolute_tolerance].map(|key| key.map(|Tolerance(error)| error));
+        if either.or(absolute).is_some() {
+            comparison.mode = Mode::Tokens;
+            comparison.tolerance = Some(either.unwrap_or(0.0).max(absolute.unwrap_or(0.0)));
+            comparison.relative_tolerance = either.or(Some(LEAST_RELATIVE_ERROR));
         }
         comparison
     }
@@ -104,10 +103,15 @@ impl Settings {
             (_, Some(Check::DefaultValidator(usual))) if !self.has_compare_flag => {
                 Check::DefaultValidator(self.adjusted(*usual))
             }
-            _ => Check::Comparison(self.adjusted(Comparison {
-                mode: self.compare.map_or(Mode::Lines, Mode::from),
-                ..Comparison::LINES
-            })),
+            _ => {
+                let in_mode = |mode| self.adjusted(Comparison { mode, ..Comparison::LINES });
+                match self.compare {
+                    None | Some(CompareMode::Lines) => Check::Comparison(in_mode(Mode::Lines)),
+                    Some(CompareMode::Tokens) => Check::Comparison(in_mode(Mode::Tokens)),
+                    Some(CompareMode::Exact) => Check::Comparison(in_mode(Mode::Exact)),
+                    Some(CompareMode::None) => Check::AnyAnswer(in_mode(Mode::Lines)),
+                }
+            }
         }
     }
 }

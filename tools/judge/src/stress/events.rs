@@ -55,6 +55,8 @@ pub enum Origin {
 /// Something that could not be checked.
 pub enum Gap<'a> {
     Answers,
+    /// The problem has `compare = "none"`.
+    AnyAnswer,
     /// The checker was given no answer, and may need one.
     AnswerFile,
     /// It was given none, and failed.

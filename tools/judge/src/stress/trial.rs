@@ -45,6 +45,10 @@ impl InputJudge {
         if !rules.has_referee() && rules.goal.take().is_some() {
             brute = None;
         }
+        // Nor does a brute force's answer say anything where several answers are right.
+        if matches!(rules.check, Check::AnyAnswer(_)) {
+            brute = None;
+        }
         Self {
             solution,
             brute,
@@ -81,6 +85,7 @@ impl InputJudge {
         match (&self.checker_failure, &self.brute, &self.rules.check) {
             (Some(outcome), ..) => Some(Gap::Checker(outcome)),
             (_, None, Check::Checker(_) | Check::Validator(_)) => Some(Gap::AnswerFile),
+            (.., Check::AnyAnswer(_)) if !self.checks_answers() => Some(Gap::AnyAnswer),
             _ => (!self.checks_answers()).then_some(Gap::Answers),
         }
     }
@@ -105,7 +110,7 @@ impl InputJudge {
         self.has_unjudged_output |= outcome.has_unjudged_output;
         let is_first = !std::mem::replace(&mut self.has_judged, true);
         Ok(match outcome.cause {
-            Cause::Accepted | Cause::Unchecked { .. } => {
+            Cause::Accepted | Cause::NotCompared | Cause::Unchecked { .. } => {
                 Trial::Passed { cost: outcome.cost.unwrap_or_default(), brute_time }
             }
             Cause::RefereeFailed(..)

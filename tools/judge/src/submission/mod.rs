@@ -19,7 +19,7 @@ use crate::task::Task;
 use anyhow::{Context, Result};
 use judge_files::{Input, Inputs};
 use judge_project::Solution;
-use judge_runner::{CommandLine, Verdict};
+use judge_runner::CommandLine;
 use receipt::Receipt;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -108,7 +108,7 @@ pub fn verify(
     let _lock = folder::lock(solution.problem.workspace)?;
     let file = if inputs.has_changed() || task.has_gained_files(&inputs)? {
         File::Outdated
-    } else if findings.tally.verdict() != Verdict::Accepted {
+    } else if findings.tally.verdict().is_failure() {
         File::Unverified
     } else if !findings.objections.is_empty() {
         File::UnfitForSite

@@ -75,7 +75,7 @@ impl<'a> Task<'a> {
         let plan = match (settings, fault_in_cases) {
             (Err(error), _) => Err(error),
             (_, Some(error)) if request.aim != Aim::Run => Err(error),
-            (Ok(settings), _) => Plan::new(settings, &package, solution.as_ref(), request.aim),
+            (Ok(settings), _) => Plan::new(settings, &package, solution.as_ref(), request),
         };
         let plan = plan.map_err(|error| format!("{error:#}"));
         let is_one_case = match &request.case {
@@ -104,6 +104,12 @@ impl<'a> Task<'a> {
     /// Returns the problem's solution, if that is what is judged.
     pub fn own_solution(&self) -> Option<&Solution<'a>> {
         self.solution.as_ref().filter(|_| self.request.command.is_none())
+    }
+
+    /// Returns the solution, if a command of make would judge it on the same cases under the same rules.
+    pub fn solution_for_make(&self) -> Option<&Solution<'a>> {
+        let Request { directory, flags, .. } = self.request;
+        self.own_solution().filter(|_| directory.is_none() && flags.words.is_empty())
     }
 
     /// Returns whether what is judged is still the template that the problem started from.

@@ -1,6 +1,6 @@
 //! Decides how a task's solution is tried: under which rules, and beside which other programs.
 
-use super::Aim;
+use super::{Aim, Request};
 use crate::package::Package;
 use crate::scaffold::is_example_untouched;
 use crate::settings::Settings;
@@ -34,8 +34,12 @@ impl Plan {
         settings: Settings,
         package: &Package,
         solution: Option<&Solution>,
-        aim: Aim,
+        request: &Request,
     ) -> Result<Self> {
+        let aim = request.aim;
+        if aim != Aim::Run {
+            package.require_no_included_files(request.language())?;
+        }
         let rules = match aim {
             Aim::Judge | Aim::Stress => settings.to_rules(package)?,
             Aim::TakeAnswer => for_taking_answer(settings.to_rules(package)?, solution)?,

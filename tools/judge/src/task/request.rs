@@ -2,7 +2,7 @@
 
 use crate::settings::{Flags, Settings};
 use anyhow::Result;
-use judge_project::Problem;
+use judge_project::{Language, Problem};
 use judge_runner::CommandLine;
 use std::path::PathBuf;
 
@@ -36,6 +36,14 @@ pub enum Aim {
 }
 
 impl Request {
+    /// Returns the language of what is judged, if that is known.
+    pub(super) fn language(&self) -> Option<Language> {
+        match &self.command {
+            Some(command) => Language::of(&command.first_word_as_file()?),
+            None => Some(Language::Rust),
+        }
+    }
+
     /// Returns the problem's keys, with the flags laid over them.
     pub(super) fn settings_for(&self, problem: Option<&Problem>) -> Result<Settings> {
         let mut keys = problem.map(Settings::of).transpose()?.unwrap_or_default();

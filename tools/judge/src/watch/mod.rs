@@ -2,8 +2,9 @@
 //!
 //! The `monitor` says where something may have changed, the `index` finds the problems whose files
 //! really have, and `choice` picks the solutions to judge. The `queue` gives each a `round`. A new
-//! save cancels the round in progress.
+//! save cancels the round in progress, or the build of the template that fills the idle time.
 
+mod background;
 mod choice;
 mod index;
 mod monitor;
@@ -16,6 +17,7 @@ pub use round::Job;
 
 use crate::import::{self, Listener};
 use anyhow::{Error, Result};
+use background::Background;
 use index::Index;
 use judge_project::Workspace;
 use judge_runner::signals;
@@ -24,6 +26,7 @@ use queue::Queue;
 use round::Round;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -66,6 +69,8 @@ pub fn watch<'a>(
         index,
         queue: Queue::default(),
         round: None,
+        template_build: None,
+        is_template_built: false,
         judge,
         debug,
         tell,
@@ -89,7 +94,8 @@ pub fn watch<'a>(
             Ok(()) => {}
         }
         signals::check_interruption()?;
-        let is_busy = watch.round.is_some() || !watch.queue.is_empty();
+        let is_busy =
+            watch.round.is_some() || watch.template_build.is_some() || !watch.queue.is_empty();
         let events = watch.monitor.wait(is_busy.then_some(ROUND_POLL_INTERVAL))?;
         if let Err(error) = watch.handle(&events) {
             (watch.tell)(Event::Failed(error))?;
@@ -118,6 +124,8 @@ struct Watch<'a> {
     index: Arc<Mutex<Index>>,
     queue: Queue,
     round: Option<Round>,
+    template_build: Option<Background>,
+    is_template_built: bool,
     /// The judge's own executable.
     judge: PathBuf,
     debug: bool,
@@ -127,7 +135,7 @@ struct Watch<'a> {
 impl Watch<'_> {
     /// Closes a round that has ended, and starts the next if it is due.
     fn step(&mut self) -> Result<()> {
-        if let Some(round) = self.round.as_ref().filter(|round| round.has_ended()) {
+        if let Some(round) = self.round.as_ref().filter(|round| round.process.has_ended()) {
             // What the round has written must be seen while it still counts as running.
             let events = lock(&self.index).events_in_places_of(&round.job.folder);
             self.handle(&events)?;
@@ -144,9 +152,9 @@ impl Watch<'_> {
             return Ok(());
         }
         if self.queue.is_empty() {
-            // There is nothing to clean up, so Ctrl-C may end the wait for events by itself.
-            signals::allow_interruptions();
-            return self.queue.closing_events().into_iter().try_for_each(&mut self.tell);
+            self.queue.closing_events().into_iter().try_for_each(&mut self.tell)?;
+            self.use_idle_time();
+            return Ok(());
         }
         let Some(job) = self.queue.next_job(Instant::now()) else { return Ok(()) };
         signals::defer_interruptions();
@@ -157,6 +165,22 @@ impl Watch<'_> {
         self.round =
             Some(Round::start(job, &self.judge, &self.workspace.root, self.debug, is_in_hand)?);
         Ok(())
+    }
+
+    /// Builds the template's crates, for which the first problem of a contest would otherwise wait.
+    fn use_idle_time(&mut self) {
+        self.is_template_built |= self.template_build.take_if(|build| build.has_ended()).is_some();
+        if self.is_template_built {
+            // There is nothing to clean up, so Ctrl-C may end the wait for events by itself.
+            signals::allow_interruptions();
+        } else if self.template_build.is_none() {
+            signals::defer_interruptions();
+            let mut judge = Command::new(&self.judge);
+            judge.arg("build-template").current_dir(&self.workspace.root);
+            judge.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+            self.template_build = Background::start(judge).ok();
+            self.is_template_built = self.template_build.is_none();
+        }
     }
 
     fn handle(&mut self, events: &Events) -> Result<()> {
@@ -172,6 +196,7 @@ impl Watch<'_> {
         if affected.is_empty() {
             return Ok(());
         }
+        self.template_build = None;
         let cancelled = self.round.take().map(|round| round.job.clone());
         if cancelled.is_some() {
             (self.tell)(Event::RoundCancelled)?;

@@ -1,17 +1,14 @@
 //! Judges and bundles one solution in a process of its own, so that it can be ended at any point.
 
+use super::background::Background;
 use crate::problems::SOLUTION_VARIABLE;
 use crate::submission::bundler_program;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use judge_files::ScratchFolder;
 use judge_project::Solution;
-use judge_runner::process::ProcessGroup;
 use std::path::{Path, PathBuf, absolute};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
-/// A cancelled judge has this long to end its solutions, which are in groups of their own.
-const GRACE_PERIOD: Duration = Duration::from_secs(2);
 const STATE_FILE: &str = "state";
 
 /// The solution that a round is to judge.
@@ -34,7 +31,7 @@ impl Job {
 /// A run of `judge test-and-bundle`. Dropping it ends the run.
 pub struct Round {
     pub job: Job,
-    group: ProcessGroup,
+    pub process: Background,
     folder: ScratchFolder,
 }
 
@@ -55,29 +52,12 @@ impl Round {
         if !is_shown {
             command.stdout(Stdio::null()).stderr(Stdio::null());
         }
-        let group = ProcessGroup::spawn(command).context("cannot run the judge")?;
-        Ok(Self { job, group, folder })
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.group.leader_has_exited().unwrap_or(true)
+        let process = Background::start(command)?;
+        Ok(Self { job, process, folder })
     }
 
     /// Returns the line that the round has left on how the solution stands.
     pub fn state(&self) -> Option<String> {
         std::fs::read_to_string(self.folder.path().join(STATE_FILE)).ok()
-    }
-}
-
-impl Drop for Round {
-    fn drop(&mut self) {
-        if self.has_ended() {
-            return;
-        }
-        self.group.ask_to_end();
-        let start = Instant::now();
-        while !self.has_ended() && start.elapsed() < GRACE_PERIOD {
-            std::thread::sleep(Duration::from_millis(1));
-        }
     }
 }

@@ -35,61 +35,78 @@ fn judged(bug: &str, flags: &[&str]) -> (Folder, Outcome) {
     (folder, outcome)
 }
 
-#[track_caller]
-fn assert_kept(folder: &Folder, tests: std::ops::RangeInclusive<usize>) {
-    let kept = ["in", "out"].map(|end| folder.read(&format!("target/outputs/cases/a.test.{end}")));
-    assert_eq!(kept, [input_of(tests.clone()), answer_to(tests)]);
+fn kept_input(folder: &Folder) -> String {
+    folder.read("target/outputs/cases/a.failing.in")
 }
 
+/// This checker reads as many expected lines as the output has, and names the first wrong one.
+const CHECKER: &str = r#"--checker=sh -c 'head -n $(wc -l <"$2") "$3" | paste - "$2" | awk "\$1 != \$2 { print NR; exit 1 }"' sh"#;
+
 #[test]
-fn a_wrong_answer_or_a_crash_is_shown_with_only_its_own_test() {
-    for (bug, verdict, test) in [
-        ("[ $first = 17 ] && y=0", "WA", 17),
-        ("[ $first = 1 ] && y=0", "WA", 1),
-        ("[ $first = 30 ] && y=0", "WA", 30),
-        ("[ $first = 8 -o $first = 20 ] && y=$y$y && echo more", "WA", 8),
-        ("[ $first = 17 ] && exit 1", "RE", 17),
+fn a_wrong_answer_is_shown_with_only_its_own_test() {
+    for (bug, test) in [
+        ("[ $first = 17 ] && y=0", 17),
+        ("[ $first = 1 ] && y=0", 1),
+        ("[ $first = 30 ] && y=0", 30),
+        ("[ $first = 8 -o $first = 20 ] && y=$y$y", 8),
     ] {
-        for flags in
-            [&[][..], &["--compare", "tokens"], &["--checker", "sh -c 'cmp -s \"$2\" \"$3\"' sh"]]
-        {
+        for flags in [&[][..], &["--compare", "tokens"], &[CHECKER]] {
             let (folder, outcome) = judged(bug, flags);
-            outcome.is(1, &[verdict]).says(&format!("MiB  test {test} of 30\n"));
-            assert!(
-                outcome
-                    .stdout
-                    .matches("note ")
-                    .eq(outcome.stdout.matches(&format!("note {test}\n")).map(|_| "note "))
-            );
-            assert_kept(&folder, test..=test);
+            outcome.is(1, &["WA"]).says(&format!("MiB  test {test} of 30\n"));
+            let notes = |text: &str| outcome.stdout.matches(text).count();
+            assert_eq!([notes("note "), notes(&format!("note {test}\n"))], [test % 3 + 1; 2]);
+            assert_eq!(kept_input(&folder), input_of(test..=test));
         }
     }
+    judged("[ $first = 3 ] && y=0", &[]).1.says(
+        "
+    input, lines 9 to 10:
+      1
+      3
+    stderr:
+      note 3
+    first difference at line 6, column 1:
+",
+    );
 }
 
 #[test]
-fn a_test_that_passes_alone_is_kept_with_the_fewest_before_it() {
+fn a_crash_is_kept_with_the_rest_of_the_input() {
+    let (folder, outcome) = judged("[ $first = 17 ] && exit 1", &[]);
+    outcome
+        .is(1, &["RE"])
+        .says("test 17 of 30")
+        .says("      3\n      17\n    stderr:\n      note 17\n    exit status 1");
+    assert_eq!(kept_input(&folder), input_of(17..=30).replacen("14", "1", 1));
+}
+
+#[test]
+fn an_earlier_test_is_blamed_only_where_the_runs_show_that() {
     let (folder, outcome) =
         judged("[ $first = 14 ] && stale=1; [ $first$stale = 171 ] && y=0", &[]);
-    outcome.is(1, &["WA"]).says("test 17 of 30").says("it passes alone").says("tests 14 to 17");
-    assert_kept(&folder, 14..=17);
+    outcome.is(1, &["WA"]).says("test 17 of 30").says("this test passes alone");
+    assert_eq!(kept_input(&folder), input_of(1..=30).replacen("30", "17", 1));
+    judged("[ $first$x = 1719 ] && continue", &[])
+        .1
+        .says("test 18 of 30")
+        .says("too many or too few lines");
 }
 
 #[test]
 fn nothing_is_named_on_a_guess() {
-    let is_named = |outcome: Outcome| outcome.stdout.contains("  test ");
-    // The solution is not repeatable, loses its place in the input, or prints a line too few.
-    for bug in
-        ["[ $first = 17 ] && y=$$", "[ $first = 17 ] && n=0", "[ $first$x = 1719 ] && continue"]
-    {
-        assert!(!is_named(judged(bug, &[]).1), "{bug}");
-    }
+    let is_named = |outcome: &Outcome| outcome.stdout.contains("  test ");
+    let (_, unrepeatable) = judged("[ $first = 17 ] && y=$$", &[]);
+    assert!(!is_named(
+        unrepeatable.says("differs from one run to the next").says("HashMap or HashSet")
+    ));
+    assert!(!is_named(&judged("[ $first = 17 ] && n=0", &[]).1));
+    // This checker rejects every shorter run alike, since its answer is longer.
+    assert!(!is_named(
+        &judged("[ $first = 17 ] && y=0", &[r#"--checker=sh -c 'cmp -s "$2" "$3"' sh"#]).1
+    ));
     // The first number is the length of one list, whose running sums are wanted.
     let sums = lines_of((1..=9).map(|count| count * (count + 1) / 2));
     let folder = Folder::with_case(format!("9\n{}", lines_of(1..=9)), sums);
-    for bug in ["s=0", "exit 1"] {
-        let solution = format!(
-            "read n; for i in $(seq $n); do read x || exit 9; [ $x = 5 ] && {bug}; echo $((s += x)); done"
-        );
-        assert!(!is_named(folder.test(&solution, &[])), "{bug}");
-    }
+    let solution = "read n; for i in $(seq $n); do read x || exit 9; [ $x = 5 ] && x=6; echo $((s += x)); done";
+    assert!(!is_named(&folder.test(solution, &[])));
 }

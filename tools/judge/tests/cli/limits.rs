@@ -51,6 +51,14 @@ fn neighbours_cannot_cause_a_tle() {
 }
 
 #[test]
+fn only_one_tle_is_confirmed_by_a_second_run() {
+    let folder = Folder::new();
+    (1..=6).for_each(|name| folder.case(&name.to_string(), "", ""));
+    folder.test("echo >>runs; while :; do :; done", &["-t", "0.1", "-j", "2"]).is(1, &["TLE"; 6]);
+    assert_eq!(folder.read("runs").len(), 7);
+}
+
+#[test]
 fn memory_is_the_resident_peak() {
     obey("touch 40;print ok", &["-m", "32"]).is(1, &["MLE"]).says("more than 32 MiB");
     obey("touch 24;reserve 1024;print ok", &["-m", "32"]).is(0, &["AC"]);
@@ -90,8 +98,13 @@ fn a_stack_limit_may_lie_on_either_side_of_the_memory_limit() {
 }
 
 #[test]
-fn endless_output_is_ole() {
-    obey("flood", &["-t", "20"]).is(1, &["OLE"]).says("more than 256 MiB");
+fn endless_output_is_ole_and_only_its_start_is_kept_until_the_next_run() {
+    let folder = Folder::with_case("flood", "ok");
+    folder.test(&MISBEHAVE, &["-t", "20"]).is(1, &["OLE"]).says("more than 256 MiB");
+    let kept = folder.path("target/outputs/cases/a.txt");
+    assert_eq!(kept.metadata().unwrap().len(), 1 << 20);
+    folder.test("echo ok", &[]).is(0, &["AC"]);
+    assert!(!kept.exists());
 }
 
 #[test]

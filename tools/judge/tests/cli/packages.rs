@@ -20,7 +20,7 @@ fn polygon(judging: &str, assets: &str, files: &[(&str, &str)]) -> Folder {
          <time-limit>500</time-limit><memory-limit>67108864</memory-limit><test-count>2</test-count>\n\
          <input-path-pattern>tests/%02d</input-path-pattern>\n\
          <answer-path-pattern>tests/%02d.a</answer-path-pattern>\n\
-         <tests><test group='small'/><test group='large'/></tests></testset></judging>\n\
+         <tests><test group='small' points='0'/><test group='large' points='7.5'/></tests></testset></judging>\n\
          <assets>{assets}</assets></problem>"
     );
     let tests = [
@@ -111,7 +111,7 @@ fn what_cannot_be_run_is_named() {
     for (problem, file, complaint) in [
         ("validation: custom", "output_validators/Check.java", "Check.java is not in C, C++"),
         ("", "data/secret/1.files/a", "secret/1.files"),
-        ("", "include/rust/main.rs", "the files in cases/include"),
+        ("", "include/default/main.rs", "the files in cases/include/default"),
     ] {
         kattis(problem, &[(file, "")]).test("echo 6", &[]).is(2, &["ERR"]).says(complaint);
     }
@@ -130,7 +130,10 @@ fn a_polygon_package_has_its_checker_its_files_its_groups_and_all_its_tests() {
         .says("cases/large: AC, 1 passed");
     folder.test("echo 1", &[]).is(1, &["AC", "WA"]);
     std::fs::remove_file(folder.path("cases/tests/02")).unwrap();
-    folder.test("cat a.in", &[]).is(2, &["AC", "ERR"]).says("test 2 of 2 is missing");
+    folder
+        .test("cat a.in", &[])
+        .is(2, &["AC", "ERR"])
+        .says("test 2 of 2 is missing; run the package's doall.sh");
 }
 
 #[test]
@@ -172,4 +175,18 @@ fn a_rust_file_of_either_edition_is_a_command() {
     folder.test("old.v2.rs", &[]).is(0, &["AC"]);
     folder.write("old.v2.rs", "fn main() { missing() }");
     folder.test("old.v2.rs", &[]).is(1, &["CE"]).says("old.v2.rs:1:13");
+}
+
+#[test]
+fn all_of_a_polygon_tests_points_are_ac_and_a_solution_knows_that_it_is_online() {
+    let checker = "#!/bin/sh\necho points $(cat \"$2\") >&2; exit 7";
+    let folder =
+        polygon("", "<checker><source path='check'/></checker>", &[("check/run", checker)]);
+    folder.test("echo 7.5", &[]).is(0, &["AC", "AC"]);
+    folder.test("echo 7", &["--case", "02"]).is(1, &["WA"]);
+    folder.test("echo 0", &[]).is(1, &["RAN", "WA"]);
+    let source =
+        "int puts(const char *);\nint main(void) {\n#ifdef ONLINE_JUDGE\nputs(\"7.5\");\n#endif\n}";
+    folder.write("a.c", source);
+    folder.test("a.c", &[]).is(0, &["AC", "AC"]);
 }

@@ -8,6 +8,7 @@ fn with_second_solution() -> Copy {
     copy.use_bare_template();
     copy.write("crates/a/src/bin/other.rs", &solution(WRONG));
     copy.run("touch -t 200001010000 crates/a/src/main.rs && make new P=next", 0, &[]);
+    copy.replace("crates/next/Cargo.toml", "{}", "{ url = 'https://a.org/next' }");
     copy
 }
 

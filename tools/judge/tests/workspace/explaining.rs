@@ -26,14 +26,24 @@ fn the_failing_test_is_named_with_its_overflow_and_can_be_kept() {
     copy.run(
         "make test P=a",
         2,
-        &["MiB  test 2 of 3\n    input:\n      1\n      2000000000\n", hint],
+        &["MiB  test 2 of 3\n    input, line 3:\n      2000000000\n", hint, "`wrapping_mul`"],
     );
     copy.run("\"$CARGO_TARGET_DIR/release/a\" <testdata/a/one.in", 0, &["-294967296"]);
 
     copy.write("crates/factor/src/lib.rs", "pub fn double(n: i32) -> i64 { 2 * i64::from(n) }");
-    copy.run("make case P=a FROM=one", 0, &["saved as testdata/a/own-1.in", "AC  a/own-1"]);
-    assert_eq!(copy.read("testdata/a/own-1.out"), "4000000000\n");
-    copy.run("echo >>testdata/a/one.in; make case P=a FROM=one", 2, &["no one test of it"]);
+    copy.run(
+        "make case P=a FROM=one",
+        0,
+        &["saved as testdata/a/own-1.in", "output:\n  4000000000\n"],
+    );
+    assert_eq!(copy.read("testdata/a/own-1.in"), "1\n2000000000\n");
+    assert!(!copy.has("testdata/a/own-1.out"));
+    copy.run("make copy P=a CLIPBOARD=true", 0, &["1 passed, 0 failed, 1 not compared", "copied"]);
+    copy.run(
+        "echo >>testdata/a/one.in; make case P=a FROM=one",
+        2,
+        &["one is AC, and no test of it can be named: "],
+    );
 }
 
 #[test]
@@ -70,7 +80,7 @@ fn allow_writes_the_mildest_keys_for_all_cases_or_nothing() {
     copy.write("testdata/a/two.in", "1");
     copy.write("testdata/a/two.out", "2000000");
     let before = copy.read("crates/a/Cargo.toml");
-    copy.run("make allow", 2, &["a/two is WA under any comparison"]);
+    copy.run("make allow", 2, &["a/two is WA, and not just for"]);
     assert_eq!(copy.read("crates/a/Cargo.toml"), before);
 
     copy.write("testdata/a/two.out", "2000001");
@@ -80,4 +90,20 @@ fn allow_writes_the_mildest_keys_for_all_cases_or_nothing() {
         copy.read("crates/a/Cargo.toml")
             .ends_with("# Mine.\nignore-case = true # So far.\ntolerance = 1e-7\n")
     );
+}
+
+#[test]
+fn with_any_answer_allowed_only_a_crash_or_a_limit_stops_a_copy() {
+    let copy = Copy::with(&["a"]);
+    copy.solve("a", "n");
+    copy.run("make copy CLIPBOARD=true", 2, &["WA  a/one", "make allow P=a ANY=1"]);
+    copy.run("make allow ANY=1 && make test", 0, &["compare = \"none\"", "RAN a/one"]);
+    copy.run("make copy CLIPBOARD=true", 0, &["0 passed, 0 failed, 1 not compared", "copied"]);
+    copy.run("scripts/judge test --json 2>/dev/null", 0, &["\"verdict\":\"RAN\""]);
+    let stress =
+        "scripts/judge stress --duration 0.1 --brute 'echo 1' --generator 'sh -c \"echo \\$2\" sh'";
+    copy.run(stress, 0, &["not checked: the answers, as the problem has compare = \"none\""]);
+    copy.run("echo x | make case; make copy CLIPBOARD=true", 2, &["RE  a/own-1"]);
+    copy.append("crates/a/Cargo.toml", "checker = 'false'");
+    copy.run("make test", 2, &["WA  a/one"]);
 }

@@ -109,6 +109,8 @@ impl Copy {
     /// Returns a copy with these problems, each of which is to double a number.
     fn with(names: &[&str]) -> Self {
         let copy = Self::new();
+        // An idle watch builds the template's crates, which no such problem needs.
+        copy.write("template/manifest.toml", "[package]\nedition = '2024'\nmetadata.judge = {}\n");
         for name in names {
             let package = format!("[package]\nname = '{name}'\nedition.workspace = true\n");
             copy.write(
@@ -149,7 +151,7 @@ impl Copy {
 
     /// Replaces the template by one with no dependency to build.
     fn use_bare_template(&self) {
-        self.write("template/manifest.toml", "[package]\nedition = '2024'\nmetadata.judge = {}");
+        self.write("template/manifest.toml", "[package]\nedition = '2024'\nmetadata.judge = {}\n");
         self.write("template/main.rs", "fn main() {}");
     }
 

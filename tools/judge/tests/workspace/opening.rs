@@ -35,4 +35,6 @@ fn a_contests_first_problem_is_opened_last() {
     }
     wait_until("all are opened", || copy.read("opened").lines().count() == 3);
     assert!(copy.read("opened").ends_with("cf1a\n"));
+    listener.import(&message("B", "https://codeforces.com/contest/1/problem/B", &[]));
+    wait_until("a second click opens it again", || copy.read("opened").ends_with("cf1a\ncf1b\n"));
 }

@@ -14,7 +14,7 @@ fn tests_from_elsewhere_are_added_and_a_pattern_names_their_problems() {
         "tests = '../../../pack'\ncompare = 'tokens'\ntime-limit = 3",
     );
     copy.append("crates/lc-b/Cargo.toml", "tests = 'nowhere'");
-    let summary = "7s (but 3s is set), 99 MiB, its validator";
+    let summary = "7s (but 3s is set), 99 MiB, 8 MiB of output, its validator";
     let parts = [
         summary,
         "AC  lc-a/one",

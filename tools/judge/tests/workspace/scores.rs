@@ -73,6 +73,7 @@ fn a_file_is_verified_on_ten_inputs_among_which_are_the_saved_ones() {
     copy.run("make bundle P=a", 0, &["10 passed, 0 failed, 2 more left to `make test`"]);
     copy.run("scripts/judge test a", 1, &["11 passed, 1 failed\n"]);
 
-    copy.run("mv testdata/a/22.txt testdata/a/own-1.in", 0, &[]);
-    copy.run("scripts/judge bundle a", 1, &["a/own-1", "9 passed, 1 failed, 2 more left"]);
+    copy.run("cd testdata/a; rm 22.txt; mkdir in; mv *.txt in", 0, &[]);
+    copy.run("echo 22 | scripts/judge case a", 1, &["testdata/a/own/own-1.in"]);
+    copy.run("scripts/judge bundle a", 1, &["a/own/own-1", "9 passed, 1 failed, 2 more left"]);
 }

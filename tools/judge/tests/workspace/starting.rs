@@ -76,9 +76,33 @@ fn an_older_problem_gets_jury_and_is_warned_of_an_overflow_with_no_brute_force()
     copy.run("make stress P=a", 2, &["fill in"]);
     assert!(copy.read("crates/a/Cargo.toml").contains("\r\njury.workspace = true\r\n"));
     let words =
-        ["not checked: the answers", "warning: with overflow checks", "overflow at src/main.rs:"];
+        ["not checked: the answers", "crashes with overflow checks on", "overflow at src/main.rs:"];
     let text = copy.run("make stress P=a ARGS='--duration 0.1'", 0, &words);
     let (_, rerun) = text.split_once("rerun: ").unwrap();
     copy.run(rerun.lines().next().unwrap(), 2, &["multiply with overflow"]);
     assert_eq!(copy.run("ls testdata/a", 0, &[]), "one.in\none.out\n");
+}
+
+#[test]
+fn a_problem_that_is_started_by_hand_gets_its_site_and_the_next_sample() {
+    let copy = Copy::with(&["a"]);
+    copy.use_bare_template();
+    copy.run("make new P=cf1999a", 0, &["its site is codeforces, going by its name"]);
+    assert!(copy.read("crates/cf1999a/Cargo.toml").contains("ONLINE_JUDGE"));
+    copy.run(
+        "echo 4 | make case ANSWER='$(shell : >marked) -8'",
+        0,
+        &["saved as testdata/cf1999a/own-1.in"],
+    );
+    assert_eq!(copy.read("testdata/cf1999a/own-1.out"), "$(shell : >marked) -8\n");
+    assert!(!copy.run("make new P=cf1999b SITE=cses", 0, &[]).contains("codeforces"));
+}
+
+#[test]
+fn a_problem_of_project_euler_shows_its_number_until_that_is_accepted() {
+    let copy = Copy::new();
+    copy.write("template/manifest.toml", "[package]\nedition = '2024'\n[package.metadata.judge]");
+    copy.run("make new P=pe6 && make test", 0, &["RAN pe6/own-1", "output:\n      55\n"]);
+    copy.run("make accept && make test", 0, &["saved as testdata/pe6/own-1.out", "AC  pe6/own-1"]);
+    copy.run("make accept", 2, &["name one case"]);
 }

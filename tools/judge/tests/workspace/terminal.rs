@@ -45,7 +45,10 @@ fn a_long_line_is_pasted_whole_and_a_typo_can_be_erased() {
     std::thread::spawn(move || std::io::copy(&mut echo, &mut std::io::sink()));
     let long_line = "0".repeat(50_000);
     write!(terminal, "wrong\x15{long_line}é\x7f5\r\x7f\x04").unwrap();
+    assert!(messages.any(|line| line.unwrap().contains("the answer")));
+    write!(terminal, "10\r\x04").unwrap();
     case.wait().unwrap();
     assert_eq!(copy.read("testdata/a/own-1.in"), long_line + "5\n");
+    assert_eq!(copy.read("testdata/a/own-1.out"), "10\n");
     assert_eq!(copy.read("before"), copy.read("after"));
 }

@@ -211,3 +211,28 @@ fn a_module_is_judged_with_every_solution_and_a_file_that_is_moved_in_is_the_las
     watch.read_until("a:other: WA");
     copy.run("make test CASE=one", 0, &["using a,"]);
 }
+
+#[test]
+fn an_idle_watch_builds_the_templates_crates_and_gives_way_to_a_save() {
+    let copy = Copy::with(&["a"]);
+    copy.append("template/manifest.toml", "[dependencies]\nslow.workspace = true");
+    copy.replace(
+        "Cargo.toml",
+        "[workspace.dependencies]\n",
+        "[workspace.dependencies]\nslow.path = '../slow'\n",
+    );
+    copy.write("../slow/Cargo.toml", "[package]\nname = 'slow'\nedition = '2024'");
+    copy.write("../slow/src/lib.rs", "");
+    let script = r#"fn main() {
+        std::fs::write("../started", "").unwrap();
+        while !std::fs::exists("../go").unwrap() { std::thread::sleep(std::time::Duration::from_millis(9)) }
+        std::fs::write("../built", "").unwrap();
+    }"#;
+    copy.write("../slow/build.rs", script);
+    let watch = &mut watch(&copy);
+    wait_until("the template's crate is being built", || copy.has("../started"));
+    copy.solve("a", RIGHT);
+    expect(watch, "a", "AC ");
+    copy.write("../go", "");
+    wait_until("its build is taken up again", || copy.has("../built"));
+}

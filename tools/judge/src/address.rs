@@ -81,7 +81,13 @@ impl Address {
             crate_name: crate_name.map(|name| name.to_lowercase()),
         };
         let on_codeforces = |contest: &str, index: &str| {
-            let index = index.trim_start_matches('0');
+            // During some rounds, the site links the first problem as number 0.
+            let index = match index.trim_start_matches('0') {
+                "" => index_in_title(title)
+                    .filter(|index| index.starts_with(char::is_alphabetic))
+                    .unwrap_or("A"),
+                index => index,
+            };
             // Without the dash, problems 92/11 and 921/1 would get the same name.
             let dash = if index.starts_with(char::is_alphabetic) { "" } else { "-" };
             by_code(&format!("{contest}/{index}"), Some(format!("cf{contest}{dash}{index}")))
@@ -148,7 +154,7 @@ mod tests {
     /// The pages on a line are one problem's, and no two lines are.
     const PAGES: &str = "\
         codeforces.com/contest/1/problem/A http://codeforc.es/problemset/problem/1/a/ \
-            m1.codeforces.com/contest/1/problems?locale=en#top
+            m1.codeforces.com/contest/1/problems?locale=en#top codeforces.com/contest/1/problem/0
         codeforces.com/contest/92/problem/11
         codeforces.com/contest/921/problem/1 codeforces.com/problemset/problem/921/01
         codeforces.com/problemsets/acmsguru/problem/99999/100
