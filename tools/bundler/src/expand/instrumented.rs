@@ -57,7 +57,7 @@ pub fn set_cargo_variables(rustc: &mut Command, krate: &Crate) {
     }
 }
 
-/// The text of the crate's root file, with the result of each macro passed to the recorder.
+/// The text of the crate's root file, with the body of each macro passed to the recorder.
 fn instrument(root: &Source) -> Result<String> {
     let mut edits = Edits::default();
     for attribute in Tokens::of(root)?.all().filter_map(Token::as_attribute) {
@@ -65,8 +65,8 @@ fn instrument(root: &Source) -> Result<String> {
             && let Some(body) = attribute.hash.find_onwards("{")
         {
             // Inside a closure, a `return` in the body leads to the recorder too.
-            edits.insert(body.start(), "{ crate::bundler_recorder::record((move || ");
-            edits.insert(body.end(), ")()) }");
+            edits.insert(body.start(), "{ crate::bundler_recorder::run(move || ");
+            edits.insert(body.end(), ") }");
         }
     }
     Ok(root.edited(edits)?.text + RECORDER)

@@ -53,6 +53,7 @@ behave_like_cargo! {
     inferred: "inferred",
     kept_macros_method: "kept-macros-method",
     leading_colons: "leading-colons" in SharedLibraries,
+    macro_calls_macro: "macro-calls-macro",
     macro_named_as_std: "macro-named-as-std",
     macro_redefined: "macro-redefined",
     method_through_macro: "method-through-macro",
