@@ -30,13 +30,17 @@ pub fn spare<'a>(
     let is_usable = |candidate: &Candidate| {
         libraries.iter().any(|library| library.contains(candidate.code.first.start()))
     };
-    let usable: Vec<&Candidate> =
-        candidates.iter().filter(|candidate| is_usable(candidate)).collect();
-    let mut words = words_reached(&untested, tokens, &usable);
+    let usable = candidates.iter().filter(|candidate| is_usable(candidate));
+    let mut words = words_reached(&untested, tokens, usable, &RemovedBytes::of(candidates));
     words.extend(self_types_around(&untested, index));
     let types = types_reached(&words, tokens);
+    let count = candidates.len();
     candidates
         .retain(|candidate| !(is_usable(candidate) && may_be_needed(candidate, &words, &types)));
+    // A candidate that is spared may be untested code itself.
+    if candidates.len() < count {
+        spare(tokens, index, sites_cfgs, candidates);
+    }
 }
 
 /// The code that depends on an untested `cfg`, apart from any that is removed with a candidate.
@@ -101,8 +105,10 @@ fn starts_untested_cfg(token: Token, sites_cfgs: &[&str]) -> bool {
 /// that it stands in.
 fn code_under(hash: Token) -> TokenRange {
     let is_outer = hash.as_attribute().is_some_and(|attribute| !attribute.is_inner());
+    let is_in_module = !hash.parent().exists() || hash.parent().is_module_body();
     // A macro call in a function can use the function's variables, so their types matter too.
-    let own_item = Item::around(hash).filter(|item| is_outer && item.kind != ItemKind::MacroCall);
+    let own_item = Item::around(hash)
+        .filter(|item| is_outer && (is_in_module || item.kind != ItemKind::MacroCall));
     match own_item.or_else(|| hash.ancestors().find_map(Token::function_with_body)) {
         Some(item) => item.range(),
         None if hash.parent().exists() => hash.parent().through(hash.parent()),
@@ -129,27 +135,30 @@ fn libraries_usable_from<'a>(
 }
 
 /// The names in `code`, and in the candidates, macros and renaming imports that those lead to.
-fn words_reached<'a>(
+fn words_reached<'a: 'c, 'c>(
     code: &[TokenRange<'a>],
     tokens: &'a Tokens,
-    candidates: &[&Candidate<'a>],
+    candidates: impl Iterator<Item = &'c Candidate<'a>>,
+    removed: &RemovedBytes,
 ) -> BTreeSet<&'a str> {
-    let mut definitions = HashMap::<&str, Vec<TokenRange>>::new();
+    let mut definitions = HashMap::<&str, Vec<&str>>::new();
     for candidate in candidates {
         for name in &candidate.names {
-            definitions.entry(name).or_default().push(candidate.code);
+            definitions.entry(name).or_default().extend(names_in(&[candidate.code]));
         }
     }
     for token in tokens.all() {
         if let Some(name) = token.defined_macro().and_then(Token::name) {
-            definitions.entry(name).or_default().push(token.through(token));
+            // A candidate in a macro's rules is reached by its own names, not by each call.
+            let remaining = token.flattened().filter(|inner| !removed.contains(inner.start()));
+            definitions.entry(name).or_default().extend(remaining.filter_map(Token::name));
         } else if token.is("as")
             && let Some(alias) = token.next().name()
         {
-            definitions.entry(alias).or_default().push(token.previous().through(token));
+            definitions.entry(alias).or_default().extend(token.previous().name());
         }
     }
-    reachable(names_in(code), |name| names_in(definitions.get(name).map_or(&[], Vec::as_slice)))
+    reachable(names_in(code), |name| definitions.get(name).into_iter().flatten().copied())
 }
 
 /// The types in the declarations of these `words`, and in theirs. Code can use a type's impls, as

@@ -64,6 +64,7 @@ behave_like_cargo! {
     older_temporaries: "older-temporaries",
     prelude: "prelude",
     procedural: "procedural",
+    ratio: "ratio" in SharedLibraries,
     raw_identifier: "raw-identifier",
     shared_reexports: "shared-reexports",
     std_globs: "std-globs" in SharedLibraries,

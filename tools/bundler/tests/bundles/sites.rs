@@ -167,10 +167,11 @@ fn a_line_end_counts_as_two_bytes() {
 
 #[test]
 fn what_only_another_systems_code_uses_is_kept() {
-    let (package, _) = package!("other-systems-branch");
-    let file = package.bundle(&[]).unwrap();
-    assert!(!file.contains("Nothing negates"), "{file}");
-    package.write("elsewhere.rs", &file.replace("unix", "any()"));
-    let output = package.run("rustc", &["--edition=2024", "--emit=metadata", "elsewhere.rs"]);
-    assert!(output.status.success(), "{file}");
+    for (package, _) in [package!("other-systems-branch"), package!("other-systems-macro-call")] {
+        let file = bundle_like_cargo(&package, &[]);
+        assert!(!file.contains("Nothing negates"), "{file}");
+        package.write("elsewhere.rs", &file.replace("unix", "any()"));
+        let output = package.run("rustc", &["--edition=2024", "--emit=metadata", "elsewhere.rs"]);
+        assert!(output.status.success(), "{file}");
+    }
 }
