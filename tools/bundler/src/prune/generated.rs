@@ -30,11 +30,12 @@ pub fn bind_generated_names<'a>(scanner: &mut Scanner<'a>) -> GeneratedTraits<'a
         }
         let scan = scanner.scan(call);
         let definitions = Definitions::in_code(&scan.code(tree));
-        let names = definitions.items.with_arguments(&definitions.arguments);
+        let arguments = definitions.arguments.iter().filter_map(|word| word.name()).collect();
+        let names = definitions.item_names();
         for name in &names {
             bindings.add_generated(tree, call, name);
         }
-        for name in definitions.macros.with_arguments(&definitions.arguments) {
+        for name in definitions.macros.with_arguments(&arguments) {
             bindings.add_textual_macro(tree, call, name);
         }
         for import in scan.fill_in(&definitions.imports) {
@@ -45,7 +46,7 @@ pub fn bind_generated_names<'a>(scanner: &mut Scanner<'a>) -> GeneratedTraits<'a
             bindings.add_unlisted(tree, call);
         }
         if definitions.has_trait {
-            let methods = definitions.methods.with_arguments(&definitions.arguments);
+            let methods = definitions.methods.with_arguments(&arguments);
             traits.insert(call, GeneratedTrait { names, methods });
         }
     }
@@ -56,7 +57,8 @@ pub fn bind_generated_names<'a>(scanner: &mut Scanner<'a>) -> GeneratedTraits<'a
 /// The definitions in the text of a macro call and of the macros that it uses.
 #[derive(Default)]
 struct Definitions<'a> {
-    items: DefinedNames<'a>,
+    /// The names of items that are written out.
+    items: BTreeSet<&'a str>,
     macros: DefinedNames<'a>,
     /// The functions and constants at any depth, since any may be a member of a trait.
     methods: DefinedNames<'a>,
@@ -65,14 +67,18 @@ struct Definitions<'a> {
     /// Whether the code may bring names into scope that are not listed here.
     is_incomplete: bool,
     /// The names among the arguments of the calls.
-    arguments: BTreeSet<&'a str>,
+    arguments: Vec<Token<'a>>,
+    /// The `name` of each `$name:ident` and `$name:tt`. No other fragment can name an item.
+    fragments: Vec<Token<'a>>,
+    /// The metavariables that name an item, or that are passed on to a macro in which they may.
+    naming_metavariables: BTreeSet<&'a str>,
 }
 
 /// The names of one kind of definition.
 #[derive(Default)]
 struct DefinedNames<'a> {
     written: BTreeSet<&'a str>,
-    /// Whether a metavariable gives a name, as in `struct $name;`.
+    /// Whether a metavariable gives a name, as in `fn $name()`.
     has_metavariable: bool,
 }
 
@@ -96,6 +102,19 @@ impl<'a> Definitions<'a> {
         definitions
     }
 
+    /// The names that the items may have. An argument that is only a type, such as `u64`, must not
+    /// count, since any use of that type would then keep the call.
+    fn item_names(&self) -> BTreeSet<&'a str> {
+        let mut names = self.items.clone();
+        for &fragment in &self.fragments {
+            if self.naming_metavariables.contains(fragment.text()) {
+                let matched = self.arguments.iter().filter(|&&word| may_match(fragment, word));
+                names.extend(matched.filter_map(|word| word.name()));
+            }
+        }
+        names
+    }
+
     fn read(&mut self, code: TokenRange<'a>) {
         // What is defined inside the body of an item does not come into the module's scope.
         let mut body = 0..0;
@@ -104,14 +123,19 @@ impl<'a> Definitions<'a> {
                 self.methods.written.extend(token.next().name());
                 self.methods.has_metavariable |= token.next().is("$");
             }
-            if body.contains(&token.start())
-                || token.is_metavariable()
-                || token.fragment_specifier().is_some()
-            {
+            if let Some("ident" | "tt") = token.fragment_specifier() {
+                self.fragments.push(token.previous().previous());
+            }
+            if body.contains(&token.start()) || token.fragment_specifier().is_some() {
                 continue;
             }
-            if token.is_in_macro_arguments() {
-                self.arguments.extend(token.name());
+            if token.is_metavariable() {
+                self.naming_metavariables
+                    .extend(token.word().filter(|_| token.is_in_macro_arguments()));
+                continue;
+            }
+            if token.is_in_macro_arguments() && token.name().is_some() {
+                self.arguments.push(token);
             }
             // The first token of a called macro's code is the group of its own rules.
             if token != code.first {
@@ -145,8 +169,10 @@ impl<'a> Definitions<'a> {
         match name {
             // A constant has a `:` after its name, and `*const $type` or `const fn` has none.
             Some(name) if keyword.is("const") && !is_followed_by_colon(name) => {}
-            Some(name) if name.is("$") => self.items.has_metavariable = true,
-            Some(name) if name.kind() == TokenKind::Word => self.items.written.extend(name.name()),
+            Some(name) if name.is("$") => {
+                self.naming_metavariables.extend(name.next().flattened().filter_map(Token::word));
+            }
+            Some(name) if name.kind() == TokenKind::Word => self.items.extend(name.name()),
             // `fn(…)` is a type.
             Some(name) if keyword.is("fn") && name.is("(") => {}
             // `union` is also an ordinary name.
@@ -159,4 +185,21 @@ impl<'a> Definitions<'a> {
 /// Whether `first` starts `NAME:` or `$name:`.
 fn is_followed_by_colon(first: Token) -> bool {
     first.onwards().take(3).any(|token| token.is(":"))
+}
+
+/// Whether the metavariable `fragment` of a matcher may take `word`, going by the tokens next to
+/// each. A `tt` may be a group, and so may hold any word.
+fn may_match(fragment: Token, word: Token) -> bool {
+    let specifier = fragment.next().next();
+    let is_fixed = |neighbour: Token, of: Token| match neighbour.kind() {
+        TokenKind::Missing => !of.parent().is_metavariable(),
+        TokenKind::Punctuation => !neighbour.is_any(&["$", "*", "+", "?"]),
+        _ => false,
+    };
+    let differ = |expected: Token, found: Token| {
+        is_fixed(expected, fragment) && is_fixed(found, word) && expected.text() != found.text()
+    };
+    specifier.is("tt")
+        || !differ(fragment.previous().previous(), word.previous())
+            && !differ(specifier.next(), word.next())
 }

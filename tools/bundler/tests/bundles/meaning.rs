@@ -63,6 +63,7 @@ behave_like_cargo! {
     older_library: "older-library",
     older_temporaries: "older-temporaries",
     prelude: "prelude",
+    primitive_as_macro_argument: "primitive-as-macro-argument",
     procedural: "procedural",
     ratio: "ratio" in SharedLibraries,
     raw_identifier: "raw-identifier",
