@@ -30,8 +30,8 @@
 //! 8. `dead_code` asks rustc what is still unused, and removes it. After an edit of the solution,
 //!    `reuse` tries the last bundle's libraries in place of steps 7 and 8.
 //! 9. `format` squeezes a file that is over the size limit, and `check` builds the final program.
-//! 10. `differences` refuses what could give another answer, and `warnings` looks for what compiles
-//!     here and may yet fail on the site.
+//! 10. `target_dependencies` refuses a dependency that differs on the site's system, and `warnings`
+//!     looks for what compiles here and may yet fail on the site.
 
 #![deny(missing_docs)]
 
@@ -39,7 +39,6 @@ mod cargo;
 mod check;
 mod command;
 mod dead_code;
-mod differences;
 mod draft;
 mod editions;
 mod expand;
@@ -60,6 +59,7 @@ mod settings;
 mod site_cfg;
 mod source;
 mod syntax;
+mod target_dependencies;
 mod warnings;
 
 pub use options::Options;

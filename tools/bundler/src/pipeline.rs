@@ -15,7 +15,7 @@ use crate::reuse::{self, CutStore};
 use crate::rustc::{Compiler, FILE_NAME, Goal};
 use crate::source::Source;
 use crate::syntax::Tokens;
-use crate::{differences, editions, format, parallel, warnings};
+use crate::{editions, format, parallel, target_dependencies, warnings};
 use anyhow::{Error, Result, anyhow};
 use judge_shared::{BundleSummary, Origins, Progress};
 use std::time::Duration;
@@ -82,8 +82,7 @@ fn bundle_graph(
     progress.set("building the file");
     let file = check::compile_and_fix(compiler, &nesting, file, Goal::Program)?;
     let tokens = Tokens::of(&file)?;
-    differences::refuse_positions(graph, compiler, &tokens)?;
-    differences::refuse_dependencies_of_one_system(graph, &nesting, &tokens)?;
+    target_dependencies::refuse_dependencies_of_one_system(graph, &nesting, &tokens)?;
     warnings::check(graph, compiler, &tokens, summary)?;
     let path = compiler.scratch().join(FILE_NAME);
     summary.origins =

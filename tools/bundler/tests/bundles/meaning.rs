@@ -62,6 +62,7 @@ behave_like_cargo! {
     old_edition_closure: "old-edition-closure",
     older_library: "older-library",
     older_temporaries: "older-temporaries",
+    positions: "positions",
     prelude: "prelude",
     primitive_as_macro_argument: "primitive-as-macro-argument",
     procedural: "procedural",

@@ -148,24 +148,6 @@ fn a_compile_error_in_a_library_of_another_edition_names_both() {
 }
 
 #[test]
-fn a_position_or_a_name_that_is_not_for_a_message() {
-    let (package, _) = package!("unnamed");
-    let name = "struct Own; fn main() { print!(\"{}\", std::any::type_name::<Own>()) }";
-    assert_refused(&package, name, "`type_name`, at solution/src/main.rs:1");
-    let id = "\nmacro_rules! id { () => { line!() }; }";
-    assert_refused(
-        &package,
-        &format!("{id} fn main() {{ id!(); }}"),
-        "`line`, at solution/src/main.rs:2",
-    );
-    let harmless = r#"macro_rules! show { ($a:expr) => { log(line!(), stringify!($a)) }; }
-        fn log(_: u32, _: &str) {}
-        fn main() { show!(1); eprintln!("{}", file!()); print!("{}", std::any::type_name::<u8>()) }"#;
-    package.write("src/main.rs", &format!("{id} {harmless}"));
-    package.bundle(&[]).unwrap();
-}
-
-#[test]
 fn a_macro_that_may_read_what_another_call_has_stored() {
     let (package, _) = package!("older-temporaries");
     let store = r#"use proc_macro::TokenStream;
