@@ -21,10 +21,19 @@ impl<'a> Platform<'a> {
         cfgs_over(token).into_iter().all(|cfg| self.may_meet(cfg.arguments().first_child()))
     }
 
+    /// Whether every `cfg` over `token` is known to be true.
+    pub fn must_compile(&self, token: Token) -> bool {
+        let mut conditions = cfgs_over(token).into_iter().map(|cfg| cfg.arguments().first_child());
+        conditions.all(|first| self.evaluate(first) == Some(Condition::Known(true)))
+    }
+
     /// Whether the condition that starts at `first` is not known to be false.
     pub fn may_meet(&self, first: Token) -> bool {
+        self.evaluate(first) != Some(Condition::Known(false))
+    }
+
+    fn evaluate(&self, first: Token) -> Option<Condition> {
         Condition::simplify(first, &mut |option| self.value_of(option))
-            != Some(Condition::Known(false))
     }
 
     /// Returns `None` if the option depends on something else, such as the processor.

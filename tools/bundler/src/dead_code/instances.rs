@@ -45,7 +45,7 @@ pub fn run(remover: &Remover, file: &Source) -> Result<Source> {
 fn never_instantiated<'a>(index: &LibraryIndex<'a>, instances: &Instances) -> Vec<Candidate<'a>> {
     // A `const fn` can run while the program is compiled, and then leaves no instance.
     let mut candidates = unused_functions(index, &|function| {
-        !is_const(function) && !instances.any_in(function.bytes())
+        !function.is_const_fn() && !instances.any_in(function.bytes())
     });
     candidates.extend(unused_trait_methods(index, &|_, method| {
         method.name().is_some_and(|name| !instances.any_named(name))
@@ -56,10 +56,6 @@ fn never_instantiated<'a>(index: &LibraryIndex<'a>, instances: &Instances) -> Ve
         }
     }
     candidates
-}
-
-fn is_const(function: Item) -> bool {
-    function.head.through(function.keyword).tokens().any(|token| token.is("const"))
 }
 
 /// A trait impl as a candidate, if it adds nothing to a program but the functions written in it.

@@ -12,4 +12,5 @@ mod migrate;
 mod temporaries;
 
 pub use changes::advice_on_error_in;
+pub use conditions::Conditional;
 pub use migrate::{apply_lints, rewrite};

@@ -121,6 +121,11 @@ impl<'a> Item<'a> {
         self.name_token()?.name()
     }
 
+    pub fn is_const_fn(self) -> bool {
+        self.kind == ItemKind::Function
+            && self.head.through(self.keyword).tokens().any(|token| token.is("const"))
+    }
+
     /// The item's braces, or the group that holds a macro's rules or arguments.
     pub fn body(self) -> Option<Token<'a>> {
         let is_macro = matches!(self.kind, ItemKind::MacroRules | ItemKind::MacroCall);

@@ -5,6 +5,7 @@
 
 mod dbg_calls;
 mod kept_versions;
+mod newer_syntax;
 mod rust_version;
 mod windows;
 
@@ -25,6 +26,6 @@ pub fn check(
     summary.warnings.extend(kept_versions::other_kept_versions(graph, tokens));
     summary.objections.extend(windows::unix_only_paths(&graph.settings, tokens));
     summary.objections.extend(rust_version::unstable_features(graph, compiler, tokens)?);
-    rust_version::check(graph, compiler, tokens.source, summary);
+    rust_version::check(graph, compiler, tokens, summary);
     Ok(())
 }

@@ -1,9 +1,11 @@
 //! Finds what the site's Rust lacks. That is a stable release, of the package's `rust-version`.
 
+use super::newer_syntax::{self, Novelty};
 use crate::command;
 use crate::resolve::CrateGraph;
 use crate::rustc::{Compiler, Diagnostic, Report, VERSION_LINT, VersionReport};
-use crate::source::Source;
+use crate::site_cfg::Platform;
+use crate::source::{Location, Source};
 use crate::syntax::Tokens;
 use anyhow::{Result, bail};
 use judge_shared::BundleSummary;
@@ -35,32 +37,54 @@ pub fn unstable_features(
     Ok(findings.flat_map(Diagnostic::primary_bytes).map(describe).collect())
 }
 
-/// Goes by the site's own rustc if that has seen the file. Otherwise asks clippy, which knows only
-/// the items of the standard library.
-pub fn check(graph: &CrateGraph, compiler: &Compiler, file: &Source, summary: &mut BundleSummary) {
+/// Goes by the site's own rustc if that has seen the file. Otherwise looks for newer syntax, and asks
+/// clippy for the newer items of the standard library.
+pub fn check(
+    graph: &CrateGraph,
+    compiler: &Compiler,
+    tokens: &Tokens,
+    summary: &mut BundleSummary,
+) {
     let Some(version) = &graph.solution().package.rust_version else { return };
-    match compiler.take_version_report() {
-        None => {}
+    let of_clippy = match compiler.take_version_report() {
+        None => return,
         Some(VersionReport::OfSitesRustc(report)) => {
-            summary.objections.extend(errors_in(&report, file, version))
+            return summary.objections.extend(errors_in(&report, tokens.source, version));
         }
-        Some(VersionReport::OfClippy(report)) => match report
-            .and_then(|report| items_too_new(&report, file, version))
-        {
-            Ok(objections) => summary.objections.extend(objections),
-            // Under rustup the program is there even if clippy is not, so it has to be tried.
-            Err(_) if command::stdout(graph.cargo.clippy_driver().arg("--version")).is_err() => {
-                summary.lacks_clippy = true;
-            }
-            Err(error) => {
-                let reason = format!("{error:#}");
-                let reason = reason.lines().next().unwrap_or_default();
-                summary
-                    .warnings
-                    .push(format!("the file was not checked against Rust {version}: {reason}"));
-            }
-        },
+        Some(VersionReport::OfClippy(report)) => report,
+    };
+    summary.objections.extend(syntax_too_new(tokens, &Platform::of_site(&graph.settings), version));
+    match of_clippy.and_then(|report| items_too_new(&report, tokens.source, version)) {
+        Ok(objections) => summary.objections.extend(objections),
+        // Under rustup the program is there even if clippy is not, so it has to be tried.
+        Err(_) if command::stdout(graph.cargo.clippy_driver().arg("--version")).is_err() => {
+            summary.lacks_clippy = true;
+        }
+        Err(error) => {
+            let reason = format!("{error:#}");
+            let reason = reason.lines().next().unwrap_or_default();
+            summary
+                .warnings
+                .push(format!("the file was not checked against Rust {version}: {reason}"));
+        }
     }
+}
+
+fn syntax_too_new(tokens: &Tokens, site: &Platform, version: &str) -> Vec<String> {
+    let on_site: Vec<u32> = version.split('.').filter_map(|number| number.parse().ok()).collect();
+    let mut objections = Vec::new();
+    for Novelty { token, what, since } in newer_syntax::find(tokens, site) {
+        if since[..] > on_site[..] {
+            let (location, since) = (token.location(), format!("{}.{}", since[0], since[1]));
+            objections.push(too_new(&location, &what, &since, version));
+        }
+    }
+    objections.dedup();
+    objections
+}
+
+fn too_new(location: &Location, what: &str, since: &str, on_site: &str) -> String {
+    format!("{location}: {what} needs Rust {since}, and the site has {on_site}")
 }
 
 fn errors_in(report: &Report, file: &Source, version: &str) -> Vec<String> {
@@ -83,9 +107,8 @@ fn items_too_new(report: &Report, file: &Source, version: &str) -> Result<Vec<St
         let name = item_name(&file.text[bytes.clone()]);
         uses.insert((file.location(bytes.start), name, stable_since(finding)));
     }
-    let describe = |(location, name, since)| {
-        format!("{location}: `{name}` needs Rust {since}, and the site has {version}")
-    };
+    let describe =
+        |(location, name, since)| too_new(&location, &format!("`{name}`"), since, version);
     Ok(uses.into_iter().map(describe).collect())
 }
 

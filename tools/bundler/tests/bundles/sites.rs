@@ -175,3 +175,32 @@ fn what_only_another_systems_code_uses_is_kept() {
         assert!(output.status.success(), "{file}");
     }
 }
+
+#[test]
+fn syntax_that_the_sites_rust_lacks_draws_an_objection_without_its_toolchain() {
+    let (package, _) = package!("unnamed");
+    let lines = [
+        "fn main() {",
+        "    let lists = [const { Vec::<u8>::new() }; 2];",
+        "    match lists.len() { 0..3 => {} _ => {} }",
+        "    print!(\"{}\", size_of::<u8>());",
+        "}",
+    ];
+    package.write("src/main.rs", &lines.join("\n"));
+    package.write("bin/rustup", "#!/bin/sh");
+    let messages_for = |version: &str| {
+        package.write("Cargo.toml", &format!("edition = '2021'\nrust-version = '{version}'"));
+        let line = "chmod +x bin/rustup; PATH=$PWD/bin:$PATH \"$0\" . --check-rust-version";
+        let output = package.run("sh", &["-c", line, env!("CARGO_BIN_EXE_bundle-solution")]);
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(
+        messages_for("1.75"),
+        "warning: solution/src/main.rs:2: `const { … }` needs Rust 1.79, and the site has 1.75
+warning: solution/src/main.rs:3: `a..b` as a pattern needs Rust 1.80, and the site has 1.75
+warning: solution/src/main.rs:4: `size_of` without an import needs Rust 1.80, and the site has 1.75
+"
+    );
+    assert_eq!(messages_for("1.79.0").lines().count(), 2);
+    assert_eq!(messages_for("1.80"), "");
+}
