@@ -111,9 +111,9 @@ fn fixes_for(nesting: &Nesting, file: &Source, errors: &[&Diagnostic]) -> Result
     Ok(fixes.into_edits())
 }
 
-/// Whether the error is edition 2024's objection to a `ref` or `&` in a pattern, which has no code.
-/// Inside a macro, rustc doubts its fix only because another call may need another. That call would
-/// then be an error too.
+/// Whether this is edition 2024's error for a `ref` or `&` in a pattern, which has no error code.
+/// Inside a macro, rustc doubts the fix because another call may need a different one. Applying the
+/// fix is still safe, since that other call would then fail to compile.
 fn is_about_binding_modes(error: &Diagnostic) -> bool {
     let mut notes = error.children.iter().map(|note| &note.message);
     notes.any(|note| note.contains("#binding-modes") || note.contains("match-ergonomics"))

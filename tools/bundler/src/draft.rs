@@ -22,7 +22,7 @@ pub struct Draft {
     pub file: Source,
     pub nesting: Nesting,
     pub granularity: Granularity,
-    /// Whether the editions' lints have changed it.
+    /// Whether the editions' lints have changed the file.
     pub has_lint_fixes: bool,
 }
 
@@ -80,7 +80,7 @@ impl Drafter<'_, '_> {
             .and_then(|draft| self.compiled(draft))
             .or(Err(error))?;
         self.progress
-            .print("note: the pruned file did not compile, so only rustc's lints cut it".into());
+            .print("note: the pruned file did not compile, so it keeps whole libraries, less what rustc calls unused".into());
         Ok(whole)
     }
 

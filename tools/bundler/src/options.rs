@@ -15,13 +15,14 @@ pub struct Options {
     /// A member of the workspace, or any folder with a Cargo.toml
     #[arg(value_name = "PROBLEM|DIR")]
     pub(crate) package: PathBuf,
-    /// Which binary, if the package has several
+    /// The binary to bundle, if the package has several
     #[arg(long, value_name = "NAME")]
     pub(crate) bin: Option<String>,
     /// Check with `rustc -O`, and leave the program here
     #[arg(long, value_name = "PATH")]
     pub(crate) compile_to: Option<PathBuf>,
-    /// Warn of what the package's rust-version lacks, by that rustc if rustup has it, or else by clippy
+    /// Warn of code that is too new for the package's rust-version. Uses that rustc if rustup has it,
+    /// and otherwise clippy and a list of newer syntax
     #[arg(long)]
     pub(crate) check_rust_version: bool,
     /// A folder of the workspace that PROBLEM belongs to

@@ -3,7 +3,7 @@
 /// Enough for the deepest nesting of brackets that is accepted. Unused stack takes no memory.
 const STACK_BYTES: usize = 64 << 20;
 
-/// Returns the results of both. The second runs on a thread of its own, which has a large stack.
+/// Runs both closures and returns their results. The second gets a thread with a large stack.
 pub fn join<First, Second: Send>(
     first: impl FnOnce() -> First,
     second: impl FnOnce() -> Second + Send,

@@ -11,7 +11,7 @@ pub const CANNOT_INLINE: &str = "cannot inline ";
 #[derive(Debug)]
 pub struct Refusal {
     problem: String,
-    /// A change to the code that avoids the problem. Only the code's owner can make it.
+    /// A change to the code that avoids the problem. Only the code's owner can make the change.
     edit: Option<String>,
     /// The name of the package that holds the code.
     package: Option<String>,

@@ -120,7 +120,7 @@ pub fn too_large(graph: &CrateGraph, nesting: &Nesting, file: &Source) -> Result
 
     let limit = graph.settings.max_bytes();
     let mut message = format!(
-        "the file is {size} bytes even when squeezed, with two for each line end, and the limit is {limit}:\n"
+        "the file is {size} bytes even when squeezed, counting each line end as two, and the limit is {limit}:\n"
     );
     for (id, Share { bytes, brought }) in &shares {
         let name = if *id == SOLUTION { "the solution" } else { &graph.crates[*id].package.name };

@@ -25,7 +25,7 @@ pub struct CrateGraph {
     pub crates: Vec<Crate>,
     /// The libraries that `--keep` leaves to the site, by their names in code.
     pub external_crates: BTreeMap<String, PackageId>,
-    /// For each of those, its own library and the libraries whose macros it may export again.
+    /// For each external crate, its own library and the libraries whose macros it may re-export.
     pub external_sources: HashMap<PackageId, Vec<Target>>,
     /// The external crates of which the site has another version.
     pub version_mismatches: BTreeSet<VersionMismatch>,
@@ -39,7 +39,7 @@ pub struct CrateGraph {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct VersionMismatch {
     pub package: String,
-    /// Its name in code.
+    /// The crate's name in code.
     pub library: String,
     pub resolved: String,
     pub on_site: String,
@@ -50,8 +50,8 @@ pub struct Crate {
     pub package: Package,
     pub target: Target,
     pub features: BTreeSet<String>,
-    /// Its dependencies, by the names that its code uses. A procedural macro crate has none here,
-    /// because its own code is never inlined.
+    /// The crate's dependencies, by the names that its code uses. A procedural macro crate has none
+    /// here, because its own code is never inlined.
     pub dependencies: BTreeMap<String, Dependency>,
     /// The packages that rustc needs to compile this crate, by the names that its code uses.
     pub linked_packages: BTreeMap<String, PackageId>,
@@ -62,9 +62,9 @@ pub struct Crate {
 /// Where the bundle gets a dependency from.
 #[derive(Clone, PartialEq)]
 pub enum Dependency {
-    /// Its source is copied into the bundle.
+    /// The dependency's source is copied into the bundle.
     Inlined(CrateId),
-    /// The site supplies it, under this name.
+    /// The site supplies the dependency, under this name.
     External(String),
 }
 
@@ -83,7 +83,6 @@ impl Crate {
         self.target.edition
     }
 
-    /// The folder that holds its manifest.
     pub fn folder(&self) -> PathBuf {
         self.package.manifest_path.with_file_name("")
     }
@@ -111,12 +110,12 @@ impl Crate {
         }
     }
 
-    /// The files that have been noted.
+    /// The files that were given to [`Self::note_file`].
     pub fn files(&self) -> BTreeSet<PathBuf> {
         self.files.lock().expect("no holder panics").clone()
     }
 
-    /// Whether it is named by path, and so is the user's to edit.
+    /// Whether the crate is named by path, and so is the user's to edit.
     pub fn is_local(&self) -> bool {
         self.package.source.is_none()
     }
@@ -166,7 +165,7 @@ impl CrateGraph {
         &self.crates[SOLUTION]
     }
 
-    /// Those of [`Self::external_crates`] that `tokens` name.
+    /// The [`Self::external_crates`] that `tokens` name.
     pub fn external_crates_named_in(&self, tokens: &Tokens) -> BTreeMap<String, PackageId> {
         let names: HashSet<&str> = tokens.all().flat_map(crates_named_at).collect();
         let mut named = self.external_crates.clone();

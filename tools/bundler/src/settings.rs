@@ -11,7 +11,7 @@ const DEFAULT_MAX_BYTES: usize = 65_535;
 /// Codeforces sets this `cfg`, and so do several other sites.
 const DEFAULT_CFG: &str = "ONLINE_JUDGE";
 
-/// The crates that the site has, the size of file that it takes, and how it builds that.
+/// The crates that the site has, the largest file that it takes, and how it builds the file.
 #[derive(clap::Args, Clone, Default, Deserialize, Hash)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 #[command(next_help_heading = "What the site allows (override the package's metadata)")]
@@ -30,7 +30,6 @@ pub struct Settings {
     os: Option<Os>,
 }
 
-/// The operating system of a site.
 #[derive(Clone, Copy, PartialEq, Hash, Deserialize, ValueEnum)]
 pub enum Os {
     #[serde(rename = "linux", alias = "Linux")]
@@ -43,7 +42,7 @@ pub enum Os {
 pub struct KeptCrate {
     /// The name of its package or of its library, with `_` for `-`.
     pub name: String,
-    /// The site's version of it, if that is known.
+    /// The site's version of the crate, if known.
     pub version: Option<String>,
 }
 
@@ -80,7 +79,6 @@ impl Settings {
         crates
     }
 
-    /// The size of the largest file that the site takes.
     pub fn max_bytes(&self) -> usize {
         self.max_bytes.unwrap_or(DEFAULT_MAX_BYTES)
     }

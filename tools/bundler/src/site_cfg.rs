@@ -1,11 +1,11 @@
-//! Tells which code a site's build would see, where that cannot be tried here.
+//! Tells which code a site's build would see, for a build that cannot be run on this machine.
 
 use crate::settings::{Os, Settings};
-use crate::syntax::{Attribute, Condition, Token};
+use crate::syntax::{Attribute, Condition, NO_TOKEN, Token};
 
 /// A system, and the further `cfg`s that are set on it.
 pub struct Platform<'a> {
-    /// Its `target_os`.
+    /// The value of `target_os`.
     pub os: &'a str,
     pub cfgs: Vec<&'a str>,
 }
@@ -55,7 +55,7 @@ fn cfgs_over(token: Token) -> Vec<Attribute> {
     for inner in [token].into_iter().chain(token.ancestors()) {
         let mut before = inner.previous();
         // Braces end an earlier item or statement, unless this is their `else` branch.
-        while !before.is_any(&["", ";", "{"]) || before.is("{") && before.next().is("else") {
+        while !before.is_any(&[NO_TOKEN, ";", "{"]) || before.is("{") && before.next().is("else") {
             attributes.extend(before.as_attribute().filter(|outer| !outer.is_inner()));
             before = before.previous();
         }

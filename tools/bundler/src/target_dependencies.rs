@@ -1,5 +1,5 @@
-//! Refuses a dependency that only one of this system and the site's has. Cargo has resolved the
-//! crates for this one.
+//! Refuses a dependency that applies on this system and not on the site's, or the reverse. Cargo
+//! resolves the crates for this system, so the bundle would be wrong for the site.
 
 use crate::cargo::Requirement;
 use crate::nest::Nesting;
@@ -10,7 +10,7 @@ use crate::source::{Location, Source};
 use crate::syntax::{Token, Tokens, crates_named_at};
 use anyhow::{Result, bail};
 
-/// Such a dependency matters if the site's build would name it, or if it turns features on.
+/// Refuses a dependency only if the site's build would name it, or if it turns features on.
 pub fn refuse_dependencies_of_one_system(
     graph: &CrateGraph,
     nesting: &Nesting,

@@ -53,19 +53,16 @@ impl Build {
         Ok(build)
     }
 
-    /// The compiled library of `package`.
     pub fn library(&self, package: &PackageId) -> Option<&Artifact> {
         self.artifacts
             .iter()
             .rfind(|artifact| artifact.package_id == *package && !artifact.target.is_build_script())
     }
 
-    /// The file that holds the compiled library of `package`.
     pub fn library_file(&self, package: &PackageId) -> Option<&PathBuf> {
         self.library(package)?.filenames.first()
     }
 
-    /// The output of the build script of `package`.
     pub fn script(&self, package: &PackageId) -> Option<&BuildScript> {
         self.scripts.iter().rfind(|script| script.package_id == *package)
     }

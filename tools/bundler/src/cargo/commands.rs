@@ -93,7 +93,7 @@ impl Cargo {
         run_on_libraries(self.subcommand("build").args(flags), packages)
     }
 
-    /// Does the same with another `rustc`, whose files go in `target`.
+    /// Builds these dependencies with another `rustc`, whose files go in `target`.
     pub fn build_libraries_with(
         &self,
         packages: &[&PackageId],
@@ -109,7 +109,7 @@ impl Cargo {
         run_on_libraries(&mut self.subcommand("check"), packages)
     }
 
-    /// Runs `cargo check` on `binary`. If a crate has errors, the result holds all the others.
+    /// Runs `cargo check` on `binary`. If a crate has errors, the result still lists the other crates.
     pub fn check_binary(&self, binary: &str) -> Result<Build> {
         let flags = ["--keep-going", "--message-format=json"];
         Build::parse(&command::output(self.check(binary).args(flags))?.stdout)

@@ -29,12 +29,12 @@ pub struct Package {
     /// Relative to the manifest's folder.
     pub license_file: Option<PathBuf>,
     pub manifest_path: PathBuf,
-    /// The oldest Rust that it is meant for. For a solution, this is the site's.
+    /// The oldest Rust that the package is meant for. For a solution, this is the site's version.
     pub rust_version: Option<String>,
     pub default_run: Option<String>,
     pub targets: Vec<Target>,
     pub dependencies: Vec<Requirement>,
-    /// The features that it offers, each with those that it turns on.
+    /// The package's features, each with the features that it turns on.
     pub features: BTreeMap<String, Vec<String>>,
     /// The `[package.metadata]` table.
     pub metadata: serde_json::Value,
@@ -47,7 +47,7 @@ pub struct Requirement {
     pub rename: Option<String>,
     /// `dev`, `build`, or `None` for an entry of `[dependencies]`.
     pub kind: Option<String>,
-    /// The `cfg(…)` or the platform that it is restricted to.
+    /// The `cfg(…)` or the platform that the dependency is restricted to.
     pub target: Option<String>,
     pub features: Vec<String>,
     pub optional: bool,

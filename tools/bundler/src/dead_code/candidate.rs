@@ -12,9 +12,9 @@ use std::ops::Range;
 pub struct Candidate<'a> {
     pub removal: Removal,
     pub code: TokenRange<'a>,
-    /// The names by which code, or an error message, would refer to it.
+    /// The names by which code, or an error message, would refer to the candidate.
     pub names: Vec<&'a str>,
-    /// The types that it may be a member or an impl of, or the macro whose argument it is.
+    /// The types that the candidate may be a member or an impl of, or the macro whose argument it is.
     pub owners: Vec<&'a str>,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Candidate<'a> {
         matches!(self.removal, Removal::InMacro(_))
     }
 
-    /// The item that its code starts with. A macro's rule or argument may be no item.
+    /// The item that the candidate's code starts with. A macro's rule or argument may be no item.
     pub fn as_item(&self) -> Option<Item<'a>> {
         Item::starting_at(self.code.first)
     }

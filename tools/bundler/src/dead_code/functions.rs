@@ -3,7 +3,7 @@
 use super::candidate::{Candidate, Removal};
 use super::index::{Impl, LibraryIndex};
 use crate::prune::{ItemTree, NodeId};
-use crate::syntax::{ImplHeader, Item, ItemKind, Token};
+use crate::syntax::{ImplHeader, Item, ItemKind, NO_TOKEN, Token};
 use std::collections::HashSet;
 
 /// The free functions, and the methods of inherent impls, for which `is_unused` holds.
@@ -107,8 +107,9 @@ fn traits_of<'a>(index: &LibraryIndex<'a>, implementation: &Impl<'a>) -> Vec<Nod
     traits.filter(|&id| tree.name(id).is_some_and(|name| arguments.contains(name))).collect()
 }
 
-/// Handles a macro `call` that writes members of an impl, such as `forward! { fn one; fn two; }`.
-/// An entry is a candidate if it names only unused methods. If all do, the whole call is.
+/// Handles a macro `call` that writes members of an impl, such as `forward! { fn one; fn two; }`. An
+/// entry is a candidate if it names only unused methods. If every entry does, the whole call is the
+/// candidate.
 fn generated_methods<'a>(
     index: &LibraryIndex<'a>,
     traits: &TraitMembers,
@@ -116,7 +117,7 @@ fn generated_methods<'a>(
     node: Option<NodeId>,
 ) -> Vec<Candidate<'a>> {
     let Some(arguments) = call.body() else { return Vec::new() };
-    let macro_name = arguments.called_macro().map_or("", Token::text);
+    let macro_name = arguments.called_macro().map_or(NO_TOKEN, Token::text);
     // If the macro writes a member that its arguments do not name, the entries are no guide.
     let declares_member = |token: Token| {
         token.previous().is_any(&["fn", "const", "type"])

@@ -2,7 +2,9 @@
 
 use crate::graph::reachable;
 use crate::prune::{ItemTree, NodeId, Scanner, bind_generated_names};
-use crate::syntax::{ImplHeader, Item, ItemKind, Token, macros_that_reach, non_local_impls};
+use crate::syntax::{
+    ImplHeader, Item, ItemKind, NO_TOKEN, Token, macros_that_reach, non_local_impls,
+};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// What is in the libraries of one version of the file.
@@ -40,8 +42,8 @@ impl<'a> LibraryIndex<'a> {
         index
     }
 
-    /// Whether the item has no effect when nothing calls it. It does have one if it holds an impl,
-    /// or an item for the linker, whether directly or through a macro.
+    /// Whether the item can go once nothing calls it. An item must stay if it holds an impl or an
+    /// item for the linker, whether directly or through a macro.
     pub fn is_removable(&self, item: Item<'a>) -> bool {
         let impls = non_local_impls(&self.tokens_with_macros(item));
         impls.iter().all(|inner| inner.keyword == item.keyword) && !self.is_for_linker(item)
@@ -65,7 +67,8 @@ impl<'a> LibraryIndex<'a> {
     /// The names that the metavariables in `item` may stand for. These are the names that are given
     /// to the macro around `item`, directly or through other macros.
     pub fn macro_arguments_around(&self, item: Item<'a>) -> HashSet<&'a str> {
-        let name = item.keyword.ancestors().find_map(Token::defined_macro).map_or("", Token::text);
+        let name =
+            item.keyword.ancestors().find_map(Token::defined_macro).map_or(NO_TOKEN, Token::text);
         let mut macros =
             self.macros_that_reach(&|token| token.is(name) && token.macro_arguments().is_some());
         macros.insert(name);

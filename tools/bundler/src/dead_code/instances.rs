@@ -37,7 +37,7 @@ pub fn run(remover: &Remover, file: &Source) -> Result<Source> {
         }
         ensure!(
             restore::restore_for_functions(&mut candidates, &changed),
-            "without it the program would call other functions"
+            "without that code the program would call other functions"
         );
     }
 }

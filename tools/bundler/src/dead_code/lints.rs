@@ -45,8 +45,8 @@ pub fn run_once(remover: &Remover, file: &Source) -> Result<Source> {
     run_round(remover, file, DeadMacroCalls::Keep, Goal::Program, &mut HashSet::new())
 }
 
-/// `tried` holds the candidates of earlier rounds. One that is still there was needed, and finding
-/// that out again would take several compilations.
+/// `tried` holds the candidates of earlier rounds. A candidate that is still in the file was needed,
+/// and finding that out again would take several compilations.
 fn run_round(
     remover: &Remover,
     file: &Source,

@@ -38,7 +38,7 @@ impl Instances {
         let statics = tokens.all().filter(|token| token.is("static")).count();
         let mut instances = Self { statics, ..Self::default() };
         for report in compiler.compile(&spread, Goal::LlvmIr)?.iter() {
-            ensure!(!report.has_errors(), "it does not compile unoptimised");
+            ensure!(!report.has_errors(), "the file does not compile unoptimised");
             let ir = std::fs::read(&report.output)?;
             let counts = instances
                 .read(&String::from_utf8_lossy(&ir), &line_starts)

@@ -21,7 +21,7 @@ const BUDGET: usize = 1_250_000;
 pub struct Remover<'a> {
     pub(super) compiler: &'a Compiler<'a>,
     pub(super) nesting: &'a Nesting,
-    /// That of the pruning with which the file compiled.
+    /// The granularity of the pruning with which the file compiled.
     granularity: Granularity,
     /// The site's limit on the size of the file.
     max_bytes: usize,
@@ -50,7 +50,7 @@ impl<'r> Remover<'r> {
 
     /// Takes one compilation of `file` from the budget. Fails if too little is left.
     pub(super) fn spend_on(&self, file: &Source) -> Result<()> {
-        ensure!(self.can_afford(file), "finding all of it would take too long");
+        ensure!(self.can_afford(file), "finding all of that code would take too long");
         self.budget.set(self.budget.get() - file.excess_over(self.max_bytes));
         Ok(())
     }
@@ -80,7 +80,7 @@ impl<'r> Remover<'r> {
                 return Ok(smaller);
             }
             if !restore::restore_for_errors(candidates, &errors, &Tokens::of(&smaller)?) {
-                bail!("it does not compile without: {}", errors[0].message);
+                bail!("the file does not compile without that code: {}", errors[0].message);
             }
         }
     }

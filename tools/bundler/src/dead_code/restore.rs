@@ -17,7 +17,7 @@ enum Evidence {
 }
 
 impl Evidence {
-    /// Whether it holds for `candidate`, given the words of one error.
+    /// Whether this evidence holds for `candidate`, given the words of one error.
     fn holds(self, candidate: &Candidate, words: &HashSet<&str>) -> bool {
         let has_name = || candidate.names.iter().any(|name| words.contains(name));
         let has_owner = || candidate.owners.iter().any(|owner| words.contains(owner));
@@ -46,7 +46,8 @@ pub fn restore_for_errors(
     restore(candidates, &words_by_error)
 }
 
-/// The same for the names of `functions` that the program has gained or lost, such as `f<Type>`.
+/// Drops from `candidates` those named by `functions`, which the program has gained or lost. A name
+/// may have generic arguments, as in `f<Type>`. Returns whether any candidate was dropped.
 pub fn restore_for_functions(candidates: &mut Vec<Candidate>, functions: &[&str]) -> bool {
     restore(candidates, &Vec::from_iter(functions.iter().map(|name| words_in(name).collect())))
 }

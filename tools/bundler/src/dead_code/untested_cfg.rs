@@ -161,8 +161,8 @@ fn words_reached<'a: 'c, 'c>(
     reachable(names_in(code), |name| definitions.get(name).into_iter().flatten().copied())
 }
 
-/// The types in the declarations of these `words`, and in theirs. Code can use a type's impls, as
-/// through an operator, without ever naming the type.
+/// The types that the declarations of these `words` lead to, directly or not. Code can use a type's
+/// impls, as through an operator, without ever naming the type.
 fn types_reached<'a>(words: &BTreeSet<&'a str>, tokens: &'a Tokens) -> BTreeSet<&'a str> {
     let mut declarations = HashMap::<&str, Vec<TokenRange>>::new();
     let mut types = BTreeSet::new();

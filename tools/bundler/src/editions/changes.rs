@@ -9,12 +9,13 @@ pub struct Change {
     /// The lint that finds such code when it is compiled in an earlier edition.
     pub lint: &'static str,
     pub edition: Edition,
-    /// A cheap test that holds for some token of all such code. It saves most bundles a compilation.
+    /// A cheap test that is true for some token of any affected code. If no token passes, the lint is
+    /// not run, which saves most bundles a compilation.
     pub may_show_at: fn(Token) -> bool,
     pub downgrade: Downgrade,
 }
 
-/// What to do with such code in a library that is newer than the solution. An older library simply
+/// What to do with a [`Change`] in a library that is newer than the solution. An older library simply
 /// gets the lint's first suggestion, as with `cargo fix --edition`.
 pub enum Downgrade {
     /// The code does not compile in the earlier edition, or means the same there.
@@ -23,13 +24,12 @@ pub enum Downgrade {
     ApplyLastSuggestion,
     /// The earlier edition cannot express the newer meaning. The text describes the code.
     Refuse(&'static str),
-    /// The order of two destructors changes. It is refused in an older library too.
+    /// The order of two destructors changes. Such code is refused in an older library too.
     RefuseOwnDestructors,
     /// A lone message of `panic!` is formatted first.
     FormatMessage,
 }
 
-/// Every change that the bundler looks for.
 pub const CHANGES: [Change; 7] = [
     Change {
         lint: "rust_2021_incompatible_closure_captures",
@@ -77,14 +77,14 @@ pub const CHANGES: [Change; 7] = [
     },
 ];
 
-/// The likely cause of a compile error in `package`, if that is on the other side of an edition.
+/// The likely cause of a compile error in `package`, if its edition is not the solution's.
 pub fn advice_on_error_in(graph: &CrateGraph, package: &str) -> Option<String> {
     let own = graph.crates.iter().rfind(|krate| krate.package.name == package)?.edition();
     let of_file = graph.solution().edition();
     (own != of_file).then(|| {
         format!(
-            "{package} is of edition {own}, and the single file has the solution's, {of_file}; \
-             if that is the cause, give both one edition that the site has"
+            "{package} is of edition {own}, and the single file has the solution's edition, {of_file}; \
+             if that is the cause, give both packages one edition that the site has"
         )
     })
 }

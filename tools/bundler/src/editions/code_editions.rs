@@ -12,12 +12,12 @@ pub struct CodeEditions<'a> {
 }
 
 impl CodeEditions<'_> {
-    /// The one in which the whole file is compiled.
+    /// The edition in which the whole file is compiled.
     pub fn of_file(&self) -> Edition {
         self.graph.solution().edition()
     }
 
-    /// That of the procedural macro that has written the token, or else that of its crate.
+    /// The edition of the procedural macro that wrote the token, or else of the token's crate.
     pub fn of(&self, token: Token) -> Edition {
         token.location().edition_of_macro.unwrap_or_else(|| {
             let library = self.libraries.iter().find(|library| library.contains(token.start()));
@@ -25,7 +25,7 @@ impl CodeEditions<'_> {
         })
     }
 
-    /// Whether only one of the token and the file is of `edition` or a later one.
+    /// Whether the changes of `edition` apply to the token and not to the file, or the reverse.
     pub fn differ_at(&self, token: Token, edition: Edition) -> bool {
         (self.of(token) < edition) != (self.of_file() < edition)
     }

@@ -1,6 +1,6 @@
 //! Reads the parts of an `if` or a `while`, and finds the loop that a `break` belongs to.
 
-use crate::syntax::{Token, TokenKind};
+use crate::syntax::{NO_TOKEN, Token, TokenKind};
 
 /// An `if` or a `while`.
 pub struct Conditional<'a> {
@@ -13,7 +13,8 @@ pub struct Conditional<'a> {
 }
 
 impl<'a> Conditional<'a> {
-    /// Returns `None` for anything else, such as a match arm's guard, or where a macro has no braces.
+    /// Reads the `if` or `while` at `keyword`. Returns `None` for a match arm's guard, and in a macro
+    /// where a metavariable stands for the body.
     pub fn at(keyword: Token<'a>) -> Option<Self> {
         if !keyword.is_any(&["if", "while"]) {
             return None;
@@ -22,7 +23,7 @@ impl<'a> Conditional<'a> {
         let mut token = keyword.next();
         loop {
             match token.text() {
-                "" | ";" | "=>" | "else" => return None,
+                NO_TOKEN | ";" | "=>" | "else" => return None,
                 "let" => {
                     token = token.find_onwards("=")?;
                     bindings.push(token);
@@ -42,7 +43,7 @@ impl<'a> Conditional<'a> {
         }
     }
 
-    /// Whether it has a `let` among several clauses, which needs edition 2024.
+    /// Whether the condition has a `let` among several clauses, which needs edition 2024.
     pub fn is_let_chain(&self) -> bool {
         !self.bindings.is_empty() && !self.joints.is_empty()
     }
@@ -51,7 +52,7 @@ impl<'a> Conditional<'a> {
         Some(self.body.next()).filter(|token| token.is("else"))
     }
 
-    /// The braces of its last branch.
+    /// The braces of the last branch.
     pub fn last(&self) -> Token<'a> {
         let Some(branch) = self.else_keyword().map(Token::next) else { return self.body };
         Self::at(branch).map_or(branch, |inner| inner.last())

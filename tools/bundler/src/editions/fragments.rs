@@ -9,7 +9,7 @@ use crate::graph::reachable;
 use crate::nest::Library;
 use crate::refusal::Refusal;
 use crate::resolve::CrateGraph;
-use crate::syntax::{Token, Tokens};
+use crate::syntax::{NO_TOKEN, Token, Tokens};
 use anyhow::{Result, bail};
 use std::collections::{BTreeSet, HashMap};
 
@@ -113,8 +113,8 @@ fn has_fragment(group: Token, specifier: &str) -> bool {
 
 /// Whether `token` starts an argument that is `_` or `const { … }`.
 fn is_new_expression(token: Token) -> bool {
-    let starts_argument = token.previous().is_any(&["", ",", ";", "=>"]);
-    let is_underscore = token.is("_") && token.next().is_any(&["", ",", ";"]);
+    let starts_argument = token.previous().is_any(&[NO_TOKEN, ",", ";", "=>"]);
+    let is_underscore = token.is("_") && token.next().is_any(&[NO_TOKEN, ",", ";"]);
     let is_const_block = token.is("const") && token.next().is("{");
     starts_argument && (is_underscore || is_const_block)
 }

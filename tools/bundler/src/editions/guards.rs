@@ -1,6 +1,6 @@
 //! Finds the code that may make a value with a destructor that matters, such as a `RefCell`'s borrow.
 //!
-//! rustc's own lint for `if let` misses a borrow that is dereferenced, so this goes by names.
+//! rustc's own lint for `if let` misses a borrow that is dereferenced, so this module goes by names.
 
 use crate::graph::reachable;
 use crate::syntax::{ImplHeader, Item, ItemKind, Token, TokenRange, Tokens};
@@ -21,7 +21,7 @@ const OF_STD: [&str; 12] = [
     "lock",
     "try_lock",
 ];
-/// These give guards only in a file that has an `RwLock`.
+/// These methods count as giving guards only in a file that has an `RwLock`.
 const OF_RWLOCK: [&str; 4] = ["read", "write", "try_read", "try_write"];
 
 /// The names of the types that hold a guard or implement `Drop`, and of what returns them.
@@ -62,7 +62,8 @@ fn dropped_type<'a>(item: Item<'a>) -> Option<&'a str> {
     Some(header.self_type()?.last())
 }
 
-/// All of a type, or a function's result. A result of `impl Trait` may be whatever the body makes.
+/// The code that shows which types `item` holds or returns: a type's whole declaration, or a
+/// function's result type. For a result of `impl Trait`, the body counts too.
 fn code_with_held_types(item: Item) -> Option<TokenRange> {
     match item.kind {
         ItemKind::Impl => None,

@@ -122,8 +122,9 @@ fn downgrade(change: &Change, finding: &Diagnostic, token: Token) -> Result<Opti
     }
 }
 
-/// The finding has a note for each destructor that is not generic. The order of two can be seen only
-/// if one is the file's own, and the other is that too or releases a borrow or a lock.
+/// Refuses a change in the order of two destructors, if the program could notice it. That takes one
+/// destructor from the file, and a second that is also from the file or releases a borrow or a lock.
+/// The finding has a note for each destructor that is not generic.
 fn refuse_own_destructors(
     change: &Change,
     finding: &Diagnostic,
@@ -138,7 +139,7 @@ fn refuse_own_destructors(
         && of_temporary.iter().chain(&of_local).any(is_own)
     {
         let reason = format!(
-            "editions before {} drop it after the block's variables, and later ones before",
+            "editions before {} drop it after the block's variables, and later editions drop it before them",
             change.edition
         );
         let refusal = Refusal::at(&token.location(), "a temporary at the end of a block", &reason);

@@ -1,5 +1,5 @@
-//! Spells out what edition 2024 has changed about `if let` and blocks, in words that mean the same
-//! in every edition. It drops their temporaries sooner, and has let chains.
+//! Rewrites `if let` and blocks into code that means the same in every edition. Edition 2024 drops
+//! their temporaries sooner than earlier editions do, and only it has let chains.
 //!
 //! Only keywords are replaced and brackets are added, so the edits of nested code do not overlap.
 
@@ -43,7 +43,8 @@ pub fn rewrite(tokens: &Tokens, editions: &CodeEditions) -> Edits {
     rewriter.edits
 }
 
-/// Whether `block` is a part of a larger expression, until whose end its temporaries would last.
+/// Whether `block` is part of a larger expression. Before edition 2024, the block's temporaries last
+/// until the end of that expression.
 fn is_operand(block: Token) -> bool {
     let is_argument = block.starts_entry() && block.parent().is_any(&["(", "["]);
     let before = block.previous();

@@ -66,14 +66,15 @@ impl<'a> Call<'a> {
     }
 
     /// The `#[cfg_attr]` that holds the call, and the item that it is on. Loading has evaluated the
-    /// conditions that cargo decides, so this one is for the site to decide.
+    /// conditions that cargo decides, so only the site can decide this condition.
     pub fn enclosing_cfg_attr(self) -> Option<(Attribute<'a>, Item<'a>)> {
         let (Form::Attribute { item, .. } | Form::Derive { item }) = self.form else { return None };
         let attribute = enclosing_attribute(self.name)?;
         attribute.name().is("cfg_attr").then_some((attribute, item))
     }
 
-    /// Whether it is a derive that can run as it stands. Several can run on one item at once.
+    /// Whether the call is a derive outside any `cfg_attr`. Several of those can run on one item at
+    /// once.
     pub fn is_unconditional_derive(self) -> bool {
         matches!(self.form, Form::Derive { .. }) && self.enclosing_cfg_attr().is_none()
     }

@@ -13,12 +13,12 @@ use std::collections::BTreeSet;
 #[derive(Default)]
 pub struct DeclarativeMacros {
     all: BTreeSet<String>,
-    /// Those that may take an argument apart, or turn it into text.
+    /// The macros that may take an argument apart, or turn it into text.
     inspecting: BTreeSet<String>,
 }
 
 impl DeclarativeMacros {
-    /// Those that matter to `calls`.
+    /// Lists the macros, or none if no call is in a macro's arguments.
     pub fn around<'a>(mut calls: impl Iterator<Item = Call<'a>>, loader: &Loader) -> Result<Self> {
         if !calls.any(|call| call.name.is_in_macro_arguments()) {
             return Ok(Self::default());
@@ -35,7 +35,7 @@ impl DeclarativeMacros {
             || call.name.enclosing_calls().any(|name| self.all.contains(name.text()))
     }
 
-    /// The name of a macro that is given `call`, and may tell it from its output.
+    /// The name of a macro that is given `call`, and may treat the call and its output differently.
     pub fn inspector_of<'a>(&self, call: Call<'a>) -> Option<Token<'a>> {
         // A macro that is given whole items passes their attributes on.
         let Form::FunctionLike { .. } = call.form else { return None };

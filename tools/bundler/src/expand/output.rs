@@ -9,9 +9,9 @@ pub struct OutputToken {
     pub text: String,
     /// The byte of the probe's text that the token's span points at, if it points into that text.
     pub span_start: Option<usize>,
-    /// Whether it forms one operator or lifetime with the next token.
+    /// Whether the token forms one operator or lifetime with the next token.
     pub is_joint: bool,
-    /// Whether it has `mixed_site` hygiene, which keeps a variable apart from the caller's variables.
+    /// Whether the token has `mixed_site` hygiene, which keeps a variable apart from the caller's.
     pub is_hygienic: bool,
 }
 

@@ -60,7 +60,7 @@ impl<'a> Probe<'a> {
 /// What a macro made of one [`Probe`].
 pub struct Expansion {
     pub output: Vec<OutputToken>,
-    /// Whether a second run gave the same output. That of a macro that counts its calls differs.
+    /// Whether a second run gave the same output. A macro that counts its calls does not.
     pub is_repeatable: bool,
 }
 

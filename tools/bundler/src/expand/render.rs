@@ -1,7 +1,8 @@
 //! Writes a macro's output as text.
 //!
-//! A token that the macro passed through is copied from the user's text. So is the gap between two
-//! such neighbours, which keeps the user's comments and layout in the body of a `#[fastout]` function.
+//! A token that the macro passed through is copied from the user's text. The gap between two such
+//! tokens is copied too, which keeps the user's comments and layout in the body of a `#[fastout]`
+//! function.
 
 use super::output::OutputToken;
 use super::probe::Probe;
@@ -30,7 +31,7 @@ pub fn render(output: &[OutputToken], probe: &Probe, edition: Edition) -> Result
         let Some(original) = original else {
             text.push(default_gap);
             let mut location = source.location(token.span_start.unwrap_or(0));
-            // A token that has been given the span of one in the input has its edition too.
+            // A token whose span points into the input has the input's edition, not the macro's.
             if !token.span_start.is_some_and(|byte| probe.input.contains(&byte)) {
                 location.edition_of_macro = Some(edition);
             }

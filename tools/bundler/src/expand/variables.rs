@@ -1,13 +1,13 @@
 //! Tells variables and labels from other names, by the tokens around them.
 
-use crate::syntax::{Token, TokenKind};
+use crate::syntax::{NO_TOKEN, Token, TokenKind};
 
 const PRIMITIVE_TYPES: [&str; 17] = [
     "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
     "u32", "u64", "u128", "usize",
 ];
 
-/// Whether `token` may be a variable or a label, where that is declared or where it is used.
+/// Whether `token` may be the declaration or a use of a variable or a label.
 pub fn may_be_variable(token: Token) -> bool {
     if token.kind() == TokenKind::Lifetime {
         return declares_label(token) || token.previous().is_any(&["break", "continue"]);
@@ -46,7 +46,7 @@ pub fn field_shorthand(name: Token) -> Option<usize> {
     let before = name.previous().backwards();
     let modifiers = before.take_while(|token| token.is_any(&["ref", "mut"])).count();
     let first = name.backwards().nth(modifiers)?;
-    let is_whole_entry = first.starts_entry() && name.next().is_any(&[",", ""]);
+    let is_whole_entry = first.starts_entry() && name.next().is_any(&[",", NO_TOKEN]);
     (is_whole_entry && holds_fields(name.parent())).then_some(modifiers)
 }
 

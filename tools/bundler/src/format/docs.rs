@@ -20,7 +20,8 @@ const ADVISORY_ATTRIBUTES: [&str; 10] = [
     "warn",
 ];
 
-/// The edits that remove them. In a local library, docs that give credit stay as plain comments.
+/// The edits that remove the libraries' docs and advisory attributes. In a local library, docs that
+/// give credit stay as plain comments.
 pub fn strip(graph: &CrateGraph, nesting: &Nesting, tokens: &Tokens) -> Edits {
     let mut edits = Edits::default();
     let macros_read_docs = tokens.all().any(starts_doc_matcher);

@@ -10,7 +10,7 @@ use std::ops::Range;
 /// The indentation of an open group, in tabs.
 #[derive(Clone, Copy, Default)]
 struct Level {
-    /// That of the line with the opening delimiter, which the closing delimiter gets too.
+    /// The tabs of the line with the opening delimiter. The closing delimiter gets as many.
     delimiters: usize,
     contents: usize,
 }

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 /// A line ends at the first gap after this many bytes, so that the file can still be viewed.
 const LINE_WIDTH: usize = 100;
 
-/// Returns `file`, squeezed if it is over the site's limit. Refuses one that is still over it.
+/// Returns `file`, squeezed if it is over the site's limit. Refuses a file that is still too large.
 pub fn fit(graph: &CrateGraph, nesting: &Nesting, file: Source) -> Result<Source> {
     let fits = |file: &Source| file.excess_over(graph.settings.max_bytes()) == 0;
     let file = if fits(&file) { file } else { squeeze(nesting, &file)? };

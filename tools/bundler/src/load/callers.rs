@@ -64,8 +64,9 @@ fn macro_that_refuses(definition: Item) -> String {
     let name = definition.name().unwrap_or_default();
     let reason = "its `cfg` or `env!` differs between the crates that call it";
     let refusal = Refusal::at(&definition.keyword.location(), &format!("`{name}!`"), reason);
-    let error =
-        refusal.with_edit("move that into a function of its own crate").into_compile_error();
+    let error = refusal
+        .with_edit("move the `cfg` or `env!` into a function of the macro's crate")
+        .into_compile_error();
     format!("macro_rules! {name} {{ ($($any:tt)*) => {{ {error}; }}; }}")
 }
 

@@ -116,7 +116,7 @@ impl Evaluator<'_> {
         if has_variable_feature {
             let refusal =
                 Refusal::at(&first.location(), "a `cfg`", "its feature is a macro variable");
-            bail!(refusal.with_edit("name the feature there"));
+            bail!(refusal.with_edit("write the feature's name in the `cfg`"));
         }
         Ok(simplified)
     }

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-/// Stops a file that includes itself.
+/// This limit stops a file that includes itself.
 const MAX_FILE_NESTING: usize = 64;
 const INCLUDE_MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 
@@ -142,7 +142,8 @@ impl<'a> CrateReader<'a> {
         let refusal = if keyword.next().is("$") {
             refuse("a macro chooses its file").with_edit("write the `mod` outside the macro")
         } else if Item::with_keyword(keyword).is_some_and(has_conditional_path) {
-            refuse("its path depends on the site").with_edit("use one #[cfg] module each")
+            refuse("its path depends on the site")
+                .with_edit("declare one module for each path, under its own #[cfg]")
         } else if !file.path.is_file() {
             refuse("its file is missing")
         } else {

@@ -23,7 +23,6 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    /// A loader that has read nothing yet.
     pub fn new(graph: &'a CrateGraph) -> Self {
         Self {
             graph,
@@ -77,7 +76,7 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    /// Returns the crates whose code it has read, each with the crates that it may give to macros.
+    /// Returns the crates that were read, each with the dependencies that its code may give to macros.
     fn read_queued_crates(&mut self) -> Result<BTreeMap<CrateId, Vec<CrateArgument>>> {
         let mut new_crates = BTreeMap::new();
         // A crate stays in the queue until it is loaded, so that it counts as named if it fails.
@@ -104,7 +103,7 @@ impl<'a> Loader<'a> {
         &mut self,
         new_crates: BTreeMap<CrateId, Vec<CrateArgument>>,
     ) -> Result<()> {
-        // To any other macro, a word such as `num` is only a variable.
+        // A word such as `num` names a crate only if its macro puts an argument at the start of a path.
         let mut path_macros = BTreeSet::new();
         if new_crates.values().any(|arguments| !arguments.is_empty()) {
             path_macros = self.macros_that_reach(&|token| token.is_metavariable_prefix())?;

@@ -2,8 +2,8 @@
 //!
 //! [`Loader`] starts with the solution, and goes on to each crate that loaded code names. In every
 //! file, `cfg` evaluates the conditions that cargo decides, `files` puts modules and included files
-//! in place, and `environment` fills in `env!`. `callers` then does the same for exported macros,
-//! and `preludes` imports what the crate uses without a path that shows it.
+//! in place, and `environment` fills in `env!`. `callers` then evaluates `cfg` and `env!` in exported
+//! macros, and `preludes` imports what the crate uses without a path that shows it.
 
 mod build_scripts;
 mod callers;

@@ -18,9 +18,9 @@ use std::collections::BTreeSet;
 
 /// The module at a crate's root that holds the crates which its macros are given.
 pub const PRELUDE_OF_CRATES: &str = "prelude_crates";
-/// The same for the traits of a later edition.
+/// The module at a crate's root that holds the prelude's traits of a later edition.
 pub const PRELUDE_OF_TRAITS: &str = "prelude_traits";
-/// The solution may deny warnings.
+/// An added import may be unused, and the solution may deny warnings.
 const ALLOW_UNUSED: &str = "#[allow(unused_imports)]";
 
 /// A trait that is in the standard prelude from `edition` on.

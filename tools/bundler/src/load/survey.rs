@@ -28,7 +28,7 @@ pub fn methods_in_external_macros(graph: &CrateGraph, tokens: &Tokens) -> BTreeS
 }
 
 /// The procedural macros of this library that may reach a mutable `static`, in which one call can
-/// leave something for the next. Other names are among them too.
+/// leave something for the next. The set also has the functions and statics on the way.
 pub fn macros_with_state(library: &Target) -> BTreeSet<String> {
     let mut statics = Vec::new();
     let mut users = HashMap::<String, Vec<String>>::new();

@@ -114,7 +114,7 @@ impl Rewriter<'_> {
         }
     }
 
-    /// `#[macro_use]` works only at the root of the file, and so does making `::alloc` a valid path.
+    /// `#[macro_use]` works only at the root of the file, and only an item there makes `::alloc` valid.
     fn request_at_root(&mut self, declaration: &ExternCrate, real_name: &str) {
         let is_standard = ["std", "core", "alloc"].contains(&real_name);
         let needs_macros = declaration.macro_use.is_some() && !is_standard;

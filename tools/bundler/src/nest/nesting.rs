@@ -25,12 +25,12 @@ pub struct Nesting {
 /// One crate in the joined text.
 #[derive(Default)]
 pub struct NestedCrate {
-    /// The name of its module in the wrapper. The solution has an empty name.
+    /// The name of the crate's module in the wrapper. The solution has an empty name.
     pub module: String,
-    /// Its extern prelude: the crates that all of its modules could name without an import.
+    /// The extern prelude: the crates that all of this crate's modules could name without an import.
     pub prelude: BTreeMap<String, Dependency>,
     pub macro_use_crates: Vec<MacroUseCrate>,
-    /// Whether its module holds only placeholders for procedural macros.
+    /// Whether the crate's module holds only placeholders for procedural macros.
     pub is_proc_macro: bool,
 }
 
@@ -49,7 +49,6 @@ pub struct Library<'a> {
 }
 
 impl Library<'_> {
-    /// Whether this byte of the text is in the library.
     pub fn contains(&self, byte: usize) -> bool {
         self.module.bytes().contains(&byte)
     }

@@ -7,7 +7,7 @@ use crate::cargo::Edition;
 use crate::load::PRELUDE_OF_CRATES;
 use crate::resolve::{CrateGraph, CrateId, Dependency, SOLUTION};
 use crate::source::Edits;
-use crate::syntax::{Item, Token, Tokens};
+use crate::syntax::{Item, NO_TOKEN, Token, Tokens};
 use std::ops::Range;
 
 /// Rewrites the code of crate `id`, except for the bytes that are `already_replaced`.
@@ -143,7 +143,8 @@ impl Rewriter<'_> {
                 self.edits.replace(keyword.bytes(), CALLING_CRATE);
             }
         } else if is_pub_crate {
-            // If it stayed `pub(crate)`, a library's private method or name could hide the user's.
+            // If the item stayed `pub(crate)`, a library's private method or name could hide the
+            // user's.
             self.edits.replace(keyword.bytes(), format!("in {}", self.root));
         } else if !before.is("extern") {
             self.edits.replace(keyword.bytes(), &self.root);
@@ -164,7 +165,7 @@ fn can_follow_a_path(metavariable: Token, tokens: &Tokens) -> bool {
     let calls =
         tokens.all().filter(|token| token.is(name.text())).filter_map(Token::macro_arguments);
     let mut arguments = calls.flat_map(Token::entries);
-    // What another macro passes on may be any of the other words.
+    // `$` is listed because what another macro passes on may be any of these words.
     let must_come_first = ["$", "alloc", "core", "crate", "self", "std", "super"];
     !is_exported && !is_whole_path && !arguments.any(|first| first.is_any(&must_come_first))
 }
@@ -183,7 +184,7 @@ fn imports_own_name(name: Token) -> bool {
 
 /// Whether `name` is a whole path in a `use`, and is not renamed: `use name;` or `use {name, …};`.
 fn is_whole_import(name: Token) -> bool {
-    let is_listed = name.next().is_any(&[",", ""]) && name.parent().is("{");
+    let is_listed = name.next().is_any(&[",", NO_TOKEN]) && name.parent().is("{");
     let tree = if is_listed { name.parent() } else { name };
     let first = if tree.is_qualified() { tree.previous() } else { tree };
     first.previous().is("use") && tree.next().is(";")

@@ -52,7 +52,7 @@ impl<'a> ImplRequirements<'a> {
         if any_of.is_empty() { Vec::new() } else { vec![any_of] }
     }
 
-    /// The requirement that any type or trait is kept that one of `paths` may name.
+    /// A requirement that is met once any type or trait that `paths` may name is kept.
     pub fn any_among(
         &mut self,
         scanner: &mut Scanner<'a>,
@@ -135,7 +135,8 @@ impl<'a> ImplRequirements<'a> {
         let tree = scanner.tree;
         let paths = self.required_types(&ImplHeader::of(tree.item(alias)));
         let mut types = self.of_paths(scanner, tree.parent(alias), &paths);
-        // Without this, the lists would double with each alias of the form `type B = (A, A);`.
+        // Without removing repeats, the lists would double with each alias of the form
+        // `type B = (A, A);`.
         types.certain.sort_unstable();
         types.certain.dedup();
         types.possible.sort_unstable();

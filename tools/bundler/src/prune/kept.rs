@@ -6,8 +6,8 @@ use crate::syntax::Token;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// How much of a library is kept when the solution reaches some of it. Each keeps more than the one
-/// before, and is for a file that does not compile with that one.
+/// How much of a library is kept when the solution reaches some of it. Each level keeps more than the
+/// one before, and is tried if the file does not compile at that earlier level.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 pub enum Granularity {
     /// Only the items that are reached.

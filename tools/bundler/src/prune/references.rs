@@ -4,8 +4,8 @@ use super::names::Namespace;
 use crate::syntax::{Import, Path, Token, TokenKind, TokenRange};
 use std::collections::HashSet;
 
-/// The one method that standard macros call by name alone, so that any type's own may be meant.
-/// `write!` and `writeln!` do, and an import can give them any other name.
+/// `write!` and `writeln!` call this method by name alone, so it may be a library type's own method.
+/// An import can rename those macros, so every macro call counts as a use of the method.
 const METHOD_OF_STD_MACROS: &str = "write_fmt";
 
 /// What the position of a path says about the thing that it names.

@@ -116,7 +116,6 @@ impl<'a> ItemTree<'a> {
         self.ancestry(id).find(|&id| self.kind(id) == ItemKind::Module).unwrap_or(ROOT)
     }
 
-    /// The crate that the node is in.
     pub fn nested_crate(&self, id: NodeId) -> &'a NestedCrate {
         &self.nesting.crates[&self.nodes[id].krate]
     }

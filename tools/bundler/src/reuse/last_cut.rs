@@ -17,7 +17,7 @@ use std::path::PathBuf;
 #[derive(Deserialize, Serialize)]
 pub struct LastCut {
     key: String,
-    /// The module that holds them all, before any squeezing.
+    /// The module that holds all the libraries, before any squeezing.
     pub(super) libraries: Source,
     pub granularity: Granularity,
     pub(super) has_lint_fixes: bool,
@@ -55,8 +55,8 @@ impl<'a> CutStore<'a> {
         (last.key == self.key).then_some(last)
     }
 
-    /// Keeps the libraries of `cut`, which was made from `draft`. Without them the next bundle is
-    /// only slower, so a folder that cannot be written is no error.
+    /// Keeps the libraries of `cut`, which was made from `draft`. A folder that cannot be written is
+    /// no error, since that only makes the next bundle slower.
     pub fn write(&self, draft: &Draft, cut: &Source) -> Result<()> {
         let tokens = Tokens::of(cut)?;
         let Some(wrapper) = draft.nesting.wrapper_in(&tokens) else { return Ok(()) };

@@ -26,7 +26,7 @@ fn count_definitions(ir: &str) -> HashMap<u64, usize> {
         if line == "}" || line.starts_with('@') {
             *counts.entry(std::mem::take(&mut hasher).finish()).or_default() += 1;
         } else if line.starts_with("target ") || line.starts_with("declare ") {
-            // The heading and the declarations do nothing, and must not count for what follows them.
+            // The heading and the declarations must stay out of the next definition's hash.
             hasher = DefaultHasher::new();
         }
     }

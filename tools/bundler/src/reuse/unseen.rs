@@ -6,13 +6,13 @@ use crate::resolve::CrateGraph;
 use crate::syntax::{Token, Tokens, macros_that_reach};
 use serde::{Deserialize, Serialize};
 
-/// Their text, to be compared with that of the last bundle.
+/// The text of those parts of a solution, which is compared with the last bundle's.
 #[derive(Deserialize, Serialize)]
 pub struct Unseen {
-    /// The code that only another system compiles. It may need anything.
+    /// The code that only another system compiles, which may need any library item.
     pub untested: String,
-    /// The calls of the libraries' macros, and the solution's destructors. Only through these can
-    /// the solution lead an edition's lint to a new finding in a library.
+    /// The calls of the libraries' macros, and the solution's destructors. An edit anywhere else in
+    /// the solution cannot give an edition's lint a new finding in a library.
     pub macro_calls: String,
 }
 

@@ -1,4 +1,4 @@
-//! The ways of building a file that it can tell apart. No site turns debug assertions on.
+//! The sets of `cfg`s with which a file is compiled. None has debug assertions, which no site turns on.
 
 use crate::source::Source;
 use crate::syntax::Tokens;
@@ -12,9 +12,10 @@ pub enum Configuration {
 }
 
 impl Configuration {
-    /// The configurations in which `file` has other code to check. That of the site comes first.
+    /// The site's configuration, and then the one without its `cfg`s if `file` mentions any of them.
     pub(super) fn all_for(file: &Source, sites_cfgs: &[&str]) -> Result<&'static [Self]> {
-        // Lexing is slow, and is needed only since a comment may have the name, as in atcoder.jp.
+        // The text is searched first, since lexing is slow. Lexing rules out a comment such as
+        // "atcoder.jp".
         let names_one = sites_cfgs.iter().any(|name| file.text.contains(name))
             && Tokens::of(file)?.all().any(|token| token.is_any(sites_cfgs));
         Ok(if names_one { &[Self::OfSite, Self::Plain] } else { &[Self::OfSite] })

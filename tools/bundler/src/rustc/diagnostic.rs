@@ -15,7 +15,7 @@ pub struct Diagnostic {
     code: Option<Code>,
     level: String,
     pub spans: Vec<Span>,
-    /// Its notes and suggestions.
+    /// The attached notes and suggestions.
     pub children: Vec<Diagnostic>,
     /// The message as rustc would print it on a terminal.
     pub rendered: Option<String>,
@@ -71,7 +71,6 @@ impl Fixes {
         self.0.extend(suggestion.replacements);
     }
 
-    /// Adds `text` before `byte`.
     pub fn insert(&mut self, byte: usize, text: String) {
         self.0.insert(Replacement { start: byte, end: byte, text });
     }
@@ -86,7 +85,7 @@ impl Fixes {
 }
 
 impl Diagnostic {
-    /// Whether it is an error in the code, and not a warning or rustc's closing summary.
+    /// Whether this is an error in the code, and not a warning or rustc's closing summary.
     pub fn is_error(&self) -> bool {
         self.level == "error" && !self.message.starts_with("aborting due")
     }
@@ -96,12 +95,12 @@ impl Diagnostic {
         self.code.as_ref().map_or("", |code| &code.code)
     }
 
-    /// The bytes of the bundle that it chiefly points at.
+    /// The bytes of the bundle that the primary spans point at.
     pub fn primary_bytes(&self) -> impl Iterator<Item = Range<usize>> {
         self.spans.iter().filter(|span| span.is_primary).filter_map(Span::bytes)
     }
 
-    /// Its suggestions that change only the bundle, in rustc's order.
+    /// The suggestions that change only the bundle, in rustc's order.
     pub fn suggestions(&self) -> impl Iterator<Item = Suggestion> {
         self.children.iter().filter_map(Self::as_suggestion)
     }
@@ -120,7 +119,7 @@ impl Diagnostic {
 }
 
 impl Span {
-    /// Its bytes in the bundle. `None` for a span in another file, such as one of `std`.
+    /// The span's bytes in the bundle. `None` for a span in another file, such as one of `std`.
     pub fn bytes(&self) -> Option<Range<usize>> {
         self.file_name.ends_with(FILE_NAME).then_some(self.byte_start..self.byte_end)
     }

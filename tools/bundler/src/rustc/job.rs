@@ -34,7 +34,7 @@ impl Job {
         Ok(report)
     }
 
-    /// Runs them side by side, and returns their reports in the same order.
+    /// Runs the jobs side by side, and returns their reports in the same order.
     pub fn run_all(mut jobs: Vec<Self>) -> Result<Vec<Report>> {
         let Some(last) = jobs.pop() else { return Ok(Vec::new()) };
         let (reports, of_last) = parallel::join(|| Self::run_all(jobs), || last.run());

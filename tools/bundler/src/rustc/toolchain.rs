@@ -12,14 +12,15 @@ use std::sync::{Mutex, OnceLock};
 
 /// Gives each compiler's command, with the flags that link the external crates that a file names.
 ///
-/// Those are built for the first file. Later versions of the file only lose code, or are made of
-/// the same crates, so the first result serves for all of them.
+/// The external crates are built once, for the first version of the file. A later version names no
+/// further crates, so the same flags serve for it.
 pub struct Toolchain<'a> {
     graph: &'a CrateGraph,
     own_flags: Mutex<Option<Vec<String>>>,
-    /// The site's rustc, with its flags once they are known. It has none if it cannot build those crates.
+    /// The site's rustc, and its flags once known. The flags are `None` if it cannot build the
+    /// external crates.
     of_site: Option<(PathBuf, OnceLock<Option<Vec<String>>>)>,
-    /// The site's version of Rust, if the file is to be checked against that, and cargo's is another.
+    /// The site's version of Rust, if that is to be checked and differs from cargo's version.
     pub other_version: Option<&'a str>,
 }
 

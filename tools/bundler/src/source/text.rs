@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub struct Location {
     file: Arc<str>,
     line: usize,
-    /// This is set for code that a procedural macro has written there.
+    /// The edition of the procedural macro that wrote this code, if one did.
     #[serde(skip)]
     pub edition_of_macro: Option<Edition>,
 }
@@ -23,7 +23,7 @@ impl Location {
         Self { file: file.into(), line, edition_of_macro: None }
     }
 
-    /// The name of the package, with which the name of each of its files starts.
+    /// The package's name, which is the first part of the file's name.
     pub fn package(&self) -> &str {
         self.file.split('/').next().unwrap_or_default()
     }
@@ -103,12 +103,12 @@ impl Source {
             .collect()
     }
 
-    /// The size that a site sees, to which a browser sends each line end as two bytes.
+    /// The size that a site sees. A browser sends each line end as two bytes.
     pub fn submitted_size(&self) -> usize {
         self.text.len() + self.text.bytes().filter(|&byte| byte == b'\n').count()
     }
 
-    /// The bytes by which it is over a site's limit, which are 0 if it fits.
+    /// The number of bytes by which the text is over `max_bytes`, or 0 if it fits.
     pub fn excess_over(&self, max_bytes: usize) -> usize {
         self.submitted_size().saturating_sub(max_bytes)
     }
@@ -120,7 +120,6 @@ impl Source {
         slice
     }
 
-    /// Appends all of `other`.
     pub fn push(&mut self, other: impl Into<Self>) {
         let other = other.into();
         self.push_slice(&other, 0..other.text.len());

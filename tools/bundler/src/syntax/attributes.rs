@@ -1,6 +1,6 @@
 //! Recognises attributes and doc comments, and steps over them.
 
-use super::token::{Token, TokenKind};
+use super::token::{NO_TOKEN, Token, TokenKind};
 use std::ops::Range;
 
 /// An item with one of these attributes has an effect even if no code names it.
@@ -99,7 +99,7 @@ impl<'a> Token<'a> {
     /// end of a statement, a block or an attribute, or is missing.
     pub(super) fn follows_statement(self) -> bool {
         let before = self.previous();
-        before.is_any(&["", ";", "{"])
+        before.is_any(&[NO_TOKEN, ";", "{"])
             || before.as_attribute_brackets().is_some()
             || before.is_inner_doc()
     }

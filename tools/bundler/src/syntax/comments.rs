@@ -14,7 +14,6 @@ pub fn comments_in(text: &str, gap: Range<usize>) -> Vec<Range<usize>> {
     comments
 }
 
-/// Whether `text` starts with a doc comment.
 pub fn is_doc_comment(text: &str) -> bool {
     matches!(text.as_bytes(), [b'/', b'/' | b'*', b'!', ..])
         || text.starts_with("///") && !text.starts_with("////")

@@ -39,7 +39,6 @@ impl<'a> ImplHeader<'a> {
         header
     }
 
-    /// Whether it implements a trait, as opposed to being an inherent impl.
     pub fn is_trait_impl(&self) -> bool {
         self.position_of_for().is_some()
     }

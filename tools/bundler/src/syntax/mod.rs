@@ -36,5 +36,5 @@ pub use macros::MacroRule;
 pub use path::Path;
 pub use string_literal::string_value;
 pub use substitution::Substitution;
-pub use token::{Token, TokenKind, TokenRange, Tokens};
+pub use token::{NO_TOKEN, Token, TokenKind, TokenRange, Tokens};
 pub use words::is_keyword;

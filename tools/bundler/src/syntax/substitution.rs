@@ -1,7 +1,7 @@
 //! Fits a macro's output into the text where the call stood.
 
 use super::item::Item;
-use super::token::{Token, TokenRange, Tokens};
+use super::token::{NO_TOKEN, Token, TokenRange, Tokens};
 use crate::source::Source;
 use anyhow::Result;
 
@@ -33,7 +33,7 @@ impl Substitution {
 }
 
 fn is_whole_statement(call: TokenRange) -> bool {
-    let is_in_block = call.first.parent().is_any(&["", "{"]);
+    let is_in_block = call.first.parent().is_any(&[NO_TOKEN, "{"]);
     let starts_statement = is_in_block && call.first.start_of_attributes().follows_statement();
     starts_statement && ends_statement(call.last)
 }
@@ -41,7 +41,7 @@ fn is_whole_statement(call: TokenRange) -> bool {
 /// A call with braces needs no `;`, unless an expression goes on after the braces.
 fn ends_statement(arguments: Token) -> bool {
     let after = arguments.next();
-    after.is_any(&["", ";"]) || arguments.is("{") && !after.is_any(&[".", "?", ","])
+    after.is_any(&[NO_TOKEN, ";"]) || arguments.is("{") && !after.is_any(&[".", "?", ","])
 }
 
 /// Whether the text is empty, or is only complete items.

@@ -7,6 +7,9 @@ use std::ops::Range;
 /// The index of the missing token, which is also the parent of the outermost tokens.
 pub(super) const MISSING: usize = 0;
 
+/// The text of the missing token, which a cursor finds beyond either end of a group.
+pub const NO_TOKEN: &str = "";
+
 /// The lexical class of a token.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum TokenKind {
@@ -104,12 +107,11 @@ impl<'a> Token<'a> {
         &self.source().text[self.data().bytes.clone()]
     }
 
-    /// Whether the token has this text. The missing token is `""`.
+    /// Whether the token has this text. The missing token has the text [`NO_TOKEN`].
     pub fn is(self, text: &str) -> bool {
         self.text() == text
     }
 
-    /// Whether the token has one of these texts.
     pub fn is_any(self, texts: &[&str]) -> bool {
         texts.contains(&self.text())
     }

@@ -14,7 +14,6 @@ impl<'a> Token<'a> {
         self.word().filter(|_| !is_keyword(self.text()))
     }
 
-    /// The value of a string literal.
     pub fn string_value(self) -> Option<String> {
         if self.kind() == TokenKind::Literal { string_value(self.text()) } else { None }
     }

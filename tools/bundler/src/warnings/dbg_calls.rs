@@ -5,7 +5,7 @@ use crate::source::{Location, Source, line_starts};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
-/// A warning for each such call.
+/// A warning for each `dbg!` that the site will run.
 pub fn live_dbg_calls(compiler: &Compiler, file: &Source) -> Result<Vec<String>> {
     let describe = |location| {
         format!("{location}: the site will run this `dbg!`, which can cost the time limit")

@@ -3,7 +3,7 @@
 use crate::resolve::CrateGraph;
 use crate::syntax::Tokens;
 
-/// A warning for each such crate that the file names.
+/// A warning for each crate that the file names, and that the site has at another version.
 pub fn other_kept_versions(graph: &CrateGraph, tokens: &Tokens) -> Vec<String> {
     let named = graph.external_crates_named_in(tokens);
     let mut warnings = Vec::new();

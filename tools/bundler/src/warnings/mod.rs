@@ -1,4 +1,5 @@
-//! Finds what compiles here, and may yet fail on the site, or is sure to.
+//! Finds code that compiles here and may fail on the site. A sure failure is an objection, and a
+//! possible one is a warning.
 //!
 //! Each check reads the finished file, so code that was pruned draws no warning. Each gives
 //! sentences of one line, which start with the original file and line where there is one.

@@ -1,4 +1,4 @@
-//! Finds what the site's Rust lacks. That is a stable release, of the package's `rust-version`.
+//! Finds what the site's Rust lacks. The site has the stable release in the package's `rust-version`.
 
 use super::newer_syntax::{self, Novelty};
 use crate::command;
@@ -56,7 +56,7 @@ pub fn check(
     summary.objections.extend(syntax_too_new(tokens, &Platform::of_site(&graph.settings), version));
     match of_clippy.and_then(|report| items_too_new(&report, tokens.source, version)) {
         Ok(objections) => summary.objections.extend(objections),
-        // Under rustup the program is there even if clippy is not, so it has to be tried.
+        // rustup has a `clippy-driver` even without clippy, so only running it shows which.
         Err(_) if command::stdout(graph.cargo.clippy_driver().arg("--version")).is_err() => {
             summary.lacks_clippy = true;
         }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 /// The modules of `std::os` that Linux has and Windows lacks.
 const UNIX_MODULES: [&str; 3] = ["fd", "linux", "unix"];
 
-/// An objection for each such use, if the site builds on Windows.
+/// An objection for each use of a Unix-only module, if the site builds on Windows.
 pub fn unix_only_paths(settings: &Settings, tokens: &Tokens) -> Vec<String> {
     if settings.os() != Os::Windows {
         return Vec::new();

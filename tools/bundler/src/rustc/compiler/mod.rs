@@ -33,7 +33,7 @@ pub enum Goal {
     Program,
     /// Write the unoptimised LLVM IR, with the source line of each function.
     LlvmIr,
-    /// Write that without the lines, for the site's configuration alone.
+    /// Write the unoptimised LLVM IR without source lines, for the site's configuration alone.
     SitesCode,
 }
 
@@ -80,8 +80,8 @@ impl<'a> Compiler<'a> {
         self.scratch.path()
     }
 
-    /// Compiles `file` in each configuration that it can tell apart. The first report is that of the
-    /// site's configuration. Errors in the code are in the reports, and are not an `Err`.
+    /// Compiles `file` in each configuration that gives it different code. The first report is for
+    /// the site's configuration. Errors in the code are in the reports, and are not an `Err`.
     pub fn compile(&self, file: &Source, goal: Goal) -> Result<Arc<[Report]>> {
         if let Some((_, reports)) =
             self.last().compilations.get(&goal).filter(|(text, _)| *text == file.text)
@@ -162,7 +162,7 @@ impl<'a> Compiler<'a> {
                 job.rustc.args(["--emit=llvm-ir", "-Cno-prepopulate-passes"]);
                 job.rustc.args(["-Cdebuginfo=line-tables-only", "-Ccollapse-macro-debuginfo=no"]);
             }
-            // Two versions must not differ by their folders.
+            // Two versions' IR is compared, so their different folders must not show in it.
             Goal::SitesCode => {
                 job.rustc.args(["--emit=llvm-ir", "-Cno-prepopulate-passes"]);
                 job.rustc.arg(format!("--remap-path-prefix={}={FILE_NAME}", input.display()));

@@ -22,7 +22,8 @@ impl Compiler<'_> {
     pub fn take_version_report(&self) -> Option<VersionReport> {
         self.last().version_report.take()
     }
-    /// Has the site's own rustc do the first of the `jobs`, or else has clippy look on meanwhile.
+    /// Runs the `jobs`, the first with the site's rustc. Without that rustc, clippy checks the file
+    /// meanwhile.
     pub(super) fn build_for_version(
         &self,
         version: &str,
@@ -40,7 +41,7 @@ impl Compiler<'_> {
         let own = std::mem::replace(&mut jobs[0], of_site);
         let mut reports = Job::run_all(jobs)?;
         self.last().version_report = Some(VersionReport::OfSitesRustc(reports[0].clone()));
-        // The user may want the file all the same, and it must then be judged.
+        // The user may force a submission, so cargo's rustc must still build a program to judge.
         if reports[0].has_errors() {
             reports[0] = own.run()?;
         }
