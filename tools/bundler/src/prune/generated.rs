@@ -57,8 +57,7 @@ pub fn bind_generated_names<'a>(scanner: &mut Scanner<'a>) -> GeneratedTraits<'a
 /// The definitions in the text of a macro call and of the macros that it uses.
 #[derive(Default)]
 struct Definitions<'a> {
-    /// The names of items that are written out.
-    items: BTreeSet<&'a str>,
+    items: DefinedNames<'a>,
     macros: DefinedNames<'a>,
     /// The functions and constants at any depth, since any may be a member of a trait.
     methods: DefinedNames<'a>,
@@ -78,7 +77,7 @@ struct Definitions<'a> {
 #[derive(Default)]
 struct DefinedNames<'a> {
     written: BTreeSet<&'a str>,
-    /// Whether a metavariable gives a name, as in `fn $name()`.
+    /// Whether a metavariable gives a name, as in `struct $name;`.
     has_metavariable: bool,
 }
 
@@ -105,14 +104,14 @@ impl<'a> Definitions<'a> {
     /// The names that the items may have. An argument that is only a type, such as `u64`, must not
     /// count, since any use of that type would then keep the call.
     fn item_names(&self) -> BTreeSet<&'a str> {
-        let mut names = self.items.clone();
+        let mut names = BTreeSet::new();
         for &fragment in &self.fragments {
             if self.naming_metavariables.contains(fragment.text()) {
                 let matched = self.arguments.iter().filter(|&&word| may_match(fragment, word));
                 names.extend(matched.filter_map(|word| word.name()));
             }
         }
-        names
+        self.items.with_arguments(&names)
     }
 
     fn read(&mut self, code: TokenRange<'a>) {
@@ -170,9 +169,10 @@ impl<'a> Definitions<'a> {
             // A constant has a `:` after its name, and `*const $type` or `const fn` has none.
             Some(name) if keyword.is("const") && !is_followed_by_colon(name) => {}
             Some(name) if name.is("$") => {
+                self.items.has_metavariable = true;
                 self.naming_metavariables.extend(name.next().flattened().filter_map(Token::word));
             }
-            Some(name) if name.kind() == TokenKind::Word => self.items.extend(name.name()),
+            Some(name) if name.kind() == TokenKind::Word => self.items.written.extend(name.name()),
             // `fn(…)` is a type.
             Some(name) if keyword.is("fn") && name.is("(") => {}
             // `union` is also an ordinary name.
