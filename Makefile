@@ -3,8 +3,8 @@ override P := $(value P)
 override CLIPBOARD := $(value CLIPBOARD)
 override OPEN := $(value OPEN)
 export P CLIPBOARD OPEN
-# Shells export these names for other ends, so they count only on the command line. The judge itself
-# takes BIN from the environment, if it names a solution.
+# A shell may export the next names for other purposes, so they count only on the command line. The judge
+# itself takes BIN from the environment, if it names a solution.
 is_given = $(and $(filter command,$(origin $1)),$(value $1))
 define export_unexpanded
 override $1 := $$(value $1)
@@ -31,30 +31,38 @@ tested_tools = $(tools) --workspace --exclude bench
 .SILENT:
 
 help:
-	echo 'make watch             import problems, and judge and bundle one at each save'
-	echo 'make copy [P=name]     put the verified file on the clipboard; FORCE=1 even if it fails'
-	echo 'make run [P=name]      build a solution and run it on stdin'
-	echo 'make test [P=name]     judge solutions on testdata/; CASE=sample-2 shows all of one case'
-	echo 'make case [P=name]     save stdin as the next own-N.in, and show the output; FROM=big saves its failing test'
-	echo 'make accept CASE=own-1 save the output as the expected one'
-	echo 'make allow [P=name]    accept answers that differ only in case, whitespace or last digits'
-	echo 'make stress [P=name]   look for the smallest input that fails, then try the largest'
-	echo 'make bundle [P=name]   write and verify target/submissions/<name>.rs'
-	echo 'make new P=name        start a problem from template/; SITE=atcoder adds what that site needs'
-	echo 'make checker [P=name]  start a checker, for a problem with several right answers'
-	echo 'make interactor [P=…]  start an interactor, for an interactive problem'
-	echo 'make import            start problems from the Competitive Companion extension'
-	echo 'make check             for whoever changes the tools: format, lints and every test'
-	echo 'make bench             print the figures in docs/performance.md'
-	echo
-	echo 'Without P, a command takes the problem that was saved last; plain test and bundle take all.'
-	echo "P='lc-*'       takes all that match, in test and bundle"
-	echo 'BIN=name       takes src/bin/name.rs in place of the main solution'
-	echo 'DEBUG=1        turns overflow checks on'
-	echo 'ARGS=…         goes to the solution in run, to the bundler in bundle and copy, else to the judge'
-	echo 'OPEN=CMD       opens each new solution, as in OPEN="code -r"'
-	echo 'CLIPBOARD=CMD  names the command that copy gives the file to'
-	echo 'P, BIN, OPEN and CLIPBOARD may come from the environment.'
+	echo 'Start a problem'
+	echo '  make watch            take problems from the browser, and judge each save'
+	echo '  make import           only take problems from the browser'
+	echo '  make new P=name       start a problem by hand; SITE=atcoder names its site'
+	echo '  make case             save stdin as a new case; ANSWER=… gives its answer,'
+	echo '                        and FROM=big saves the failing test of the case big'
+	echo 'Judge it'
+	echo '  make run              build the solution, and run it on stdin'
+	echo '  make test             judge every problem; CASE=sample-2 shows all of one case'
+	echo '  make accept           save the output on a case as its answer; CASE= names it'
+	echo '  make allow            accept other letter case, whitespace or last digits'
+	echo '  make allow ANY=1      accept any output, where several answers are right'
+	echo '  make checker          start a checker, where several answers are right'
+	echo '  make interactor       start an interactor, for an interactive problem'
+	echo '  make stress           look for a small failing input, then try the largest'
+	echo 'Submit it'
+	echo '  make copy             verify the file and copy it; FORCE=1 copies'
+	echo '                        it even if a case fails'
+	echo '  make bundle           write every verified file to target/submissions/'
+	echo 'Work on the tools'
+	echo '  make check            check the format, and run the lints and all tests'
+	echo '  make bench            print the figures of docs/performance.md'
+	echo 'Options'
+	echo '  P=name                the problem; by default the one that you saved last'
+	echo "  P='cf1999*'           every problem that matches, in test and bundle"
+	echo '  BIN=name              use src/bin/name.rs in place of the main solution'
+	echo '  DEBUG=1               turn overflow checks on'
+	echo '  ARGS=…                flags for the judge; in run, for the solution;'
+	echo '                        in bundle and copy, for the bundler'
+	echo '  OPEN=CMD              open each new solution, as in OPEN="code -r"'
+	echo '  CLIPBOARD=CMD         the command to which copy gives the file'
+	echo 'P, BIN, OPEN and CLIPBOARD may also come from the environment.'
 
 watch:
 	exec scripts/judge watch $(debug) $(ARGS)

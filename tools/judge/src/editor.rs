@@ -12,12 +12,12 @@ use std::time::{Duration, Instant};
 
 /// A command that is going to fail has usually done so after this long.
 const TIME_TO_FAIL: Duration = Duration::from_millis(100);
-/// An editor gets this long for a contest's other problems, before its first one is opened.
+/// The editor gets this long to open a contest's other problems, before the first problem is opened.
 const TIME_TO_OPEN: Duration = Duration::from_millis(1500);
-/// The rest of a contest is given up on if no problem of it comes for this long.
+/// If no further problem of a contest arrives for this long, the wait for the rest ends.
 const LONGEST_GAP: Duration = Duration::from_secs(2);
 
-/// This is told of an editor that fails, on whichever thread waits for it.
+/// Reports an editor's failure, from the thread that waits for that editor.
 pub type Warn = fn(&anyhow::Error);
 
 /// The flag that names the editor.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use judge_project::{NO_PROBLEMS, Problem, Workspace};
 use std::collections::HashSet;
 
-/// This may name a second solution, as `--bin` does.
+/// This environment variable may name a second solution, as `--bin` does.
 pub const SOLUTION_VARIABLE: &str = "BIN";
 
 /// The problems that a command is about.
@@ -32,7 +32,7 @@ pub fn is_pattern(name: &str) -> bool {
     name.contains(['*', '?', '['])
 }
 
-/// Returns the named problems, or all if there are no names. Only its own name gets a skipped one.
+/// Returns the named problems, or all if there are no names. A skipped problem needs its exact name.
 pub fn select<'a>(workspace: &'a Workspace, names: &[String]) -> Result<Selection<'a>> {
     let mut problems = if names.is_empty() { Problem::all(workspace) } else { Vec::new() };
     for name in names {

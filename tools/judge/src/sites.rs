@@ -25,11 +25,11 @@ pub struct Site {
 pub struct Facts {
     /// The site's problems have names that start with one of these and a digit, as `cf1999a` does.
     prefixes: Vec<String>,
-    /// Whether it accepts a real number that is near the expected one.
+    /// Whether the site accepts a real number that is near the expected one.
     pub tolerance: Option<bool>,
-    /// Whether it accepts yes and no in either letter case.
+    /// Whether the site accepts yes and no in either letter case.
     pub any_case: Option<bool>,
-    /// Whether its problems ask for one number, and have no input.
+    /// Whether the site's problems ask for one number, and have no input.
     pub no_input: bool,
 }
 

@@ -17,7 +17,7 @@ pub enum CompareMode {
     Tokens,
     /// Byte for byte
     Exact,
-    /// Fail no output, for a problem with several right answers and no checker
+    /// Let any output pass, for a problem with several right answers and no checker
     None,
 }
 
@@ -40,7 +40,7 @@ impl From<ScoreGoal> for Goal {
     }
 }
 
-/// Reads a key as its flag is read. An error can then quote the key's line.
+/// Parses a key's value as the flag's value is parsed, while the key's line is known for an error.
 pub fn from_text<'de, D, T>(value: D) -> Result<Option<T>, D::Error>
 where
     D: Deserializer<'de>,

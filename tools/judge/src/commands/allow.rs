@@ -17,7 +17,7 @@ use judge_runner::{Cause, Check, judge_in_order, signals};
 pub struct Arguments {
     #[command(flatten)]
     choice: Choice,
-    /// Fail no output at all, for a problem with several right answers and no checker
+    /// Let any output pass, for a problem with several right answers and no checker
     #[arg(long)]
     any: bool,
 }

@@ -6,7 +6,7 @@ use crate::exit_status::{FAILURE, SUCCESS};
 use crate::prepare;
 use crate::problems::{self, Templates};
 use crate::report::Report;
-use crate::submission::{self, Clipboard, Event, File, Findings, Submission};
+use crate::submission::{self, Event, File, Findings, Submission};
 use crate::task::{Request, Task};
 use anyhow::{Context, Result};
 use judge_project::{Problem, Profile, Solution, Workspace};
@@ -16,12 +16,12 @@ use std::io::{self, ErrorKind};
 /// The arguments of `bundle`, `copy` and `print`.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An empty name is as good as none
+    /// The problem [default: all problems for bundle, and otherwise the one that was saved last]
     problem: Option<String>,
-    /// Take src/bin/NAME.rs, whose submission is a file of its own
+    /// Take src/bin/NAME.rs, in place of the main solution
     #[arg(long, value_name = "NAME")]
     solution: Option<String>,
-    /// Flags for bundle-solution, which is found in PATH or named by BUNDLE_SOLUTION
+    /// Flags for the bundler, which is bundle-solution in PATH unless BUNDLE_SOLUTION names another
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     flags: Vec<OsString>,
 }
@@ -115,7 +115,7 @@ impl Arguments {
 
     pub fn print(self, workspace: &Workspace, report: &mut Report) -> Result<u8> {
         let solution = self.choice().solution(workspace, Templates::Count, report)?;
-        // If it does not compile, the bundler says why.
+        // If the solution does not compile, the bundler says why.
         _ = prepare::solution_alone(&solution, Profile::Release, &mut |event| {
             report.preparing_quietly(event)
         })?;
@@ -146,7 +146,7 @@ impl Arguments {
         Choice { problem, solution: self.solution.clone() }
     }
 
-    /// If there is no such problem any more, its submissions are removed too.
+    /// If the named problem no longer exists, this removes its old submissions before it fails.
     fn solution_to_submit<'a>(
         &self,
         workspace: &'a Workspace,
@@ -162,7 +162,7 @@ impl Arguments {
     }
 
     fn warn_of_later_save(&self, solution: &Solution, report: &mut Report) {
-        // The bundler's own `--bin` chooses one too, whose file then takes the main one's place.
+        // The bundler's own flag `--bin` also chooses a solution.
         let is_chosen = self.solution.is_some()
             || solution.second.is_some()
             || self.flags.iter().any(|flag| flag.as_encoded_bytes().starts_with(b"--bin"));
@@ -174,7 +174,7 @@ impl Arguments {
 }
 
 fn fill_clipboard(text: &[u8]) -> Result<()> {
-    Clipboard::find().and_then(|clipboard| clipboard.fill(text)).context("the file was not copied")
+    submission::fill_clipboard(text).context("the file was not copied")
 }
 
 /// Reports the warnings and any way past a failure, and returns the exit status.

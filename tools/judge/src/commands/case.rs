@@ -16,7 +16,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 const LARGEST_INPUT_MIB: u64 = 256;
-/// The user has asked for the search, so it may take longer than under a verdict.
+/// The user has asked for this search, so it may take longer than the search in `judge test`.
 const TIME_TO_LOCATE: Duration = Duration::from_secs(20);
 
 /// The arguments of `case` and `accept`.
@@ -29,10 +29,10 @@ pub struct Arguments {
     debug: bool,
 }
 
-/// What `case` takes beside those.
+/// The arguments that only `case` has.
 #[derive(clap::Args)]
 pub struct Content {
-    /// In place of stdin, save the input of the test that fails in this case
+    /// Save the failing test of this case, in place of stdin
     #[arg(long, value_name = "NAME")]
     from: Option<String>,
     /// Save this as the expected output [default: on a terminal, ask for it]
@@ -98,7 +98,7 @@ impl Arguments {
         report.way_to_accept(&solution, case).map(|()| SUCCESS)
     }
 
-    /// With no `name`, it takes the one case that has no expected output.
+    /// Without a `name`, this takes the only case that has no expected output.
     pub fn accept(
         self,
         workspace: &Workspace,
@@ -113,7 +113,7 @@ impl Arguments {
         let is_meant =
             |case: &&Case| task.is_one_case || request.case.is_none() && case.answer().is_none();
         let [case] = Vec::from_iter(task.found.cases.iter().filter(is_meant))[..] else {
-            bail!("name one case, as in make accept CASE=own-1");
+            bail!("name the case to accept, as in `make accept CASE=own-1`");
         };
         let (outcome, kept) = run(&task, case, report)?;
         let answer = case.answer().unwrap_or_else(|| case.place_for_answer());
@@ -142,7 +142,7 @@ fn find_test(solution: &Solution, name: &str, debug: bool, report: &mut Report) 
     let request = Request { case: Some(name.into()), debug, ..Request::default() };
     let task = Task::of(solution.clone(), &request)?;
     let (program, plan) = prepare(&task, &mut |event| report.preparing(event))?.into_runnable()?;
-    ensure!(task.is_one_case, "that is a folder; name one of its cases");
+    ensure!(task.is_one_case, "`{name}` is a folder; name one of its cases");
     let case = &task.found.cases[0];
     signals::defer_interruptions();
     let outcome = judge_case(&program, case, &plan.rules)?;

@@ -9,7 +9,7 @@ use judge_project::{NO_PROBLEMS, Problem, Solution, Workspace};
 /// Which solution a command is about.
 #[derive(clap::Args)]
 pub struct Choice {
-    /// [default: the one that was saved last]
+    /// The problem [default: the one that was saved last]
     pub problem: Option<String>,
     /// Take src/bin/NAME.rs, in place of the main solution
     #[arg(long, visible_alias = "bin", value_name = "NAME")]
@@ -59,7 +59,7 @@ pub fn to_test<'a>(
         choice.solution = second_from_environment(workspace, choice.problem.as_deref(), report);
     }
     if choice.solution.is_some() || request.case.is_some() {
-        ensure!(names.len() <= 1, "--bin and --case are for one problem");
+        ensure!(names.len() <= 1, "--bin and --case need a single problem");
         let solution = choice.solution(workspace, Templates::PassOver, report)?;
         return Ok(Chosen { solutions: vec![Some(solution)], skipped: 0 });
     }
@@ -75,7 +75,7 @@ pub fn to_test<'a>(
     })
 }
 
-/// Shells export `BIN` for other ends too, so it counts only if it names a second solution.
+/// A shell may export `BIN` for other purposes, so the variable counts only if it names a second solution.
 pub fn second_from_environment(
     workspace: &Workspace,
     problem: Option<&str>,
@@ -87,7 +87,7 @@ pub fn second_from_environment(
     solution.second.inspect(|name| report.solution_from_environment(name))
 }
 
-/// Returns the named problem, or else the one that was saved last, which it then announces.
+/// Returns the named problem. Without a name, announces and returns the problem that was saved last.
 pub fn problem<'a>(
     workspace: &'a Workspace,
     name: Option<&str>,

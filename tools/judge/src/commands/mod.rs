@@ -51,16 +51,16 @@ enum Command {
     Stress(Box<stress::Arguments>),
     /// Build a solution and run it on stdin, with the stack that its site gives it
     Run(run::Arguments),
-    /// Save stdin as a problem's next own-N.in, and show the solution's output
+    /// Save stdin as a new case, own-N.in, and run the solution on it
     Case {
         #[command(flatten)]
         content: case::Content,
         #[command(flatten)]
         arguments: case::Arguments,
     },
-    /// Write the mildest setting of case, whitespace or tolerance under which every case passes
+    /// Loosen the comparison of letter case, whitespace or last digits, until every case passes
     Allow(allow::Arguments),
-    /// Save the solution's output as a case's expected one
+    /// Save the solution's output as a case's expected output
     Accept {
         /// The case, such as own-1 [default: the only one that has no expected output]
         #[arg(long, value_name = "NAME")]
@@ -70,9 +70,9 @@ enum Command {
     },
     /// Write and verify the file to paste, for one problem or all that are not skipped
     Bundle(bundle::Arguments),
-    /// Bundle one problem, by default the one saved last, and put its file on the clipboard
+    /// Write and verify one problem's file, and put it on the clipboard
     ///
-    /// CLIPBOARD names the command that gets the file on stdin, in place of the platform's usual one.
+    /// To use your own clipboard command, put it in CLIPBOARD. The command gets the file on stdin.
     Copy {
         /// Copy any file that compiles, even if its cases do not pass
         #[arg(long)]
@@ -86,7 +86,7 @@ enum Command {
     Watch {
         #[command(flatten)]
         listening: import::Options,
-        /// Judge with overflow checks and debug assertions, before bundling as usual
+        /// Judge each save with overflow checks and debug assertions. The file is verified without them
         #[arg(long)]
         debug: bool,
     },
@@ -99,7 +99,7 @@ enum Command {
     /// Start a problem from the workspace's template
     New {
         name: String,
-        /// Add what template/sites.toml has for this site, such as atcoder
+        /// The problem's site in template/sites.toml, such as atcoder [default: going by the name]
         #[arg(long, value_name = "NAME")]
         site: Option<String>,
         #[command(flatten)]
@@ -109,7 +109,7 @@ enum Command {
     Checker(OneProblem),
     /// Start a problem's interactor from the workspace's template
     Interactor(OneProblem),
-    /// Start the problems that the Competitive Companion extension sends, until Ctrl-C
+    /// Create the problems that the Competitive Companion extension sends, until Ctrl-C
     Import(import::Options),
     /// Print the names of the given problems, or of all that are not skipped
     List { problems: Vec<String> },
@@ -117,7 +117,7 @@ enum Command {
 
 #[derive(clap::Args)]
 struct OneProblem {
-    /// [default: the one that was saved last]
+    /// The problem [default: the one that was saved last]
     problem: Option<String>,
 }
 
@@ -186,7 +186,7 @@ impl Command {
     }
 }
 
-/// The listener's threads each print through a report of their own.
+/// Each of the listener's threads prints through a new report, since a report cannot be shared.
 fn listener(options: import::Options, root: &Path) -> Result<Listener> {
     Listener::bind(
         options,

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 pub struct Arguments {
     #[command(flatten)]
     choice: Choice,
-    /// Where to write one line on how the solution stands
+    /// Where to write the line that sums up the result
     #[arg(long)]
     state_file: PathBuf,
     #[arg(long)]

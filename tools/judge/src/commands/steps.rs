@@ -38,7 +38,6 @@ pub fn prepare_submission<'a>(
     Ok((task, programs))
 }
 
-/// Reports one event of a submission's making.
 pub fn on_submitting(task: &Task, event: submission::Event, report: &mut Report) -> Result<()> {
     match event {
         submission::Event::Judging(event) => on_judging(task, Purpose::Submission, event, report),
@@ -59,7 +58,7 @@ fn on_judging(
     let judging::Event::MayHaveOverflowed(case, rules) = event else {
         return report.judging(task, purpose, event);
     };
-    // An overflow only adds to a verdict, so an error in looking for one is passed over.
+    // The verdict stands without this search, so an error in it is ignored.
     if let Ok(Some(checked)) =
         prepare::with_overflow_checks(task, &mut |event| report.preparing_quietly(event))
         && let Ok((_, Some(overflow))) = judging::find_overflow(task, &checked, case, rules)

@@ -76,7 +76,7 @@ impl Arguments {
             stress::run(&task, programs, options, &mut |event| report.stress(&task, event))?;
         if let Some(recheck) = recheck {
             let result = look_for_overflow(&task, recheck, report);
-            // An error must not cost a failure that has been found already.
+            // An error here must not hide a failure that has been found already.
             if status == SUCCESS {
                 result?;
             }
@@ -84,7 +84,7 @@ impl Arguments {
         Ok(status)
     }
 
-    /// Returns whether the flags leave anything for a problem to supply.
+    /// Returns whether a problem is needed, because the flags do not name all the programs and the folder.
     fn needs_problem(&self, workspace: Option<&Workspace>) -> Result<bool> {
         let Settings { generator, brute, .. } = self.flags.over(Settings::default())?;
         if self.choice.problem.is_some() || self.command.is_none() || generator.is_none() {
@@ -98,7 +98,7 @@ impl Arguments {
     }
 }
 
-/// The build with overflow checks is made only now, so that a failure is shown first.
+/// The build with overflow checks comes last, so that a failure is shown without waiting for it.
 fn look_for_overflow(task: &Task, recheck: Recheck, report: &mut Report) -> Result<()> {
     match with_overflow_checks(task, &mut |event| report.preparing_quietly(event))? {
         Some(checked) => recheck.run(task, &checked, &mut |event| report.stress(task, event)),

@@ -28,7 +28,7 @@ Exit status: 0 all accepted, 1 some other verdict, 2 could not judge.";
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("brute", |flag| flag.hide(true)), mut_arg("generator", |flag| flag.hide(true)))]
 pub struct Arguments {
-    /// [default: all that are not skipped; with --bin or --case, the one saved last]
+    /// The problems [default: all that are not skipped; with --bin or --case, the one saved last]
     problems: Vec<String>,
     /// Judge this command line, in place of a problem's own solution
     #[arg(short, long, value_name = "CMD")]
@@ -39,13 +39,13 @@ pub struct Arguments {
     /// Take the cases from here, in place of testdata/PROBLEM
     #[arg(short, long, value_name = "DIR")]
     directory: Option<PathBuf>,
-    /// Judge only this case and show all of it, or only the cases in this subfolder
+    /// Judge only this case, and show all of it. A subfolder's name judges the cases in it
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
     /// Build with overflow checks and debug assertions
     #[arg(long)]
     debug: bool,
-    /// Print one JSON object a case on stdout, and the rest on stderr
+    /// Print a JSON object for each case on stdout, and all other text on stderr
     #[arg(long)]
     json: bool,
     #[command(flatten)]

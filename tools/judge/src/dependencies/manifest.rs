@@ -57,7 +57,7 @@ pub fn add(problem: &Problem, section: Section, dependency: &Dependency) -> Resu
     let path = problem.folder.join("Cargo.toml").canonicalize()?;
     let old = fs::read_to_string(&path)?;
     let new = text_with(problem, &old, section, dependency)?;
-    // To the other command, even the same text would be a change.
+    // Writing the same text again would look like a change to the other command.
     if new != old {
         judge_files::replace(&path, &new)?;
     }
@@ -93,7 +93,7 @@ fn with_dependency(text: &str, table_name: &str, dependency: &Dependency) -> Res
         Some(Item::Value(Value::InlineTable(table))) => {
             (start + 1, format!(" {entry}{}", if table.is_empty() { " " } else { "," }))
         }
-        // Such keys stand above all headers, and so does the first line.
+        // Dotted keys must stand above all headers, so the entry becomes the file's first line.
         Some(Item::Table(table)) if table.is_dotted() => {
             let first_line = judge_files::mark_length(text.as_bytes());
             (first_line, format!("{table_name}.{entry}{newline}"))

@@ -23,7 +23,7 @@ pub fn add_missing(
         if let Some(dependency) = offer::named(problem, &name, section)
             && !manifest::has(problem, section, &dependency.key)?
         {
-            // Under `watch` the edit is a save, which ends this run at once. So it comes last.
+            // Under `watch`, editing the manifest is a save that ends this run, so the edit comes last.
             let complaint = manifest::try_out(problem, section, &dependency)?;
             announce(&dependency.line, complaint.as_deref());
             if complaint.is_none() {

@@ -58,7 +58,7 @@ fn accepted_body_length(request: &httparse::Request) -> Result<u64, Refusal> {
     if header(request, "content-type").as_deref() != Some("application/json") {
         return Err(Refusal::new(415, "expected application/json"));
     }
-    // A web page can post JSON to its own host, and could point that name at this machine.
+    // A web page can post JSON to its own host name, and could make that name lead to this machine.
     if !matches!(header(request, "host").as_deref(), None | Some("localhost" | "127.0.0.1")) {
         return Err(Refusal::new(403, "not addressed to localhost"));
     }

@@ -21,15 +21,15 @@ pub struct Message {
     pub url: String,
     #[serde(default)]
     pub interactive: bool,
-    /// It is in megabytes, by which the sites mean MiB.
+    /// The limit is in megabytes, by which the sites mean MiB.
     memory_limit: Option<f64>,
-    /// It is in milliseconds.
+    /// The limit is in milliseconds.
     time_limit: Option<f64>,
     input: Option<Channel>,
     output: Option<Channel>,
     #[serde(rename = "tests")]
     pub samples: Vec<Sample>,
-    /// The problems of one click share its `id`, and it has their number as `size`.
+    /// The problems of one click share the batch's `id`. Its `size` is their number.
     #[serde(default)]
     batch: serde_json::Value,
 }
@@ -81,7 +81,7 @@ impl Message {
             .collect()
     }
 
-    /// Returns the keys that its samples call for.
+    /// Returns the comparison keys that the samples call for.
     pub fn comparison_keys(&self, site: &Facts) -> Vec<Key> {
         let samples = if self.interactive { &[] } else { &self.samples[..] };
         keys_shown_by(samples, site)

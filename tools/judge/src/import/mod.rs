@@ -2,7 +2,7 @@
 //!
 //! `http` reads a request, `message` reads the problem in it, `naming` finds its crate or a name
 //! for a new one, and `samples` adds its cases. Importing a problem again overwrites nothing
-//! of the user's, though it corrects its `limits`.
+//! of the user's. It only corrects the `limits` that an earlier import wrote.
 
 mod comparison;
 mod http;
@@ -44,7 +44,7 @@ pub struct Options {
 
 /// What an import has to tell.
 pub enum Event<'a> {
-    /// The second is the usual port, if that was taken.
+    /// The address, and the usual port if another program has taken it.
     Listening(SocketAddr, Option<u16>),
     Imported(&'a Imported),
     Refused(&'a str),
@@ -92,7 +92,7 @@ impl Listener {
         warn: Warn,
     ) -> Result<Self> {
         let socket = Socket::bind(port, root)?;
-        // A listener that outlived its terminal would keep the next one from the port.
+        // A listener that outlived its terminal would hold the port against the next listener.
         signals::hang_up_with_terminal();
         Ok(Self { socket, editor: editor.open_clicked(warn), tell })
     }
@@ -123,7 +123,7 @@ impl Listener {
         );
         if let Ok(Imported { message, source, .. }) = &result {
             let (batch_id, batch_size) = (message.batch_id(), message.batch_size());
-            // Nobody receives if no editor is named.
+            // If no editor is named, the channel has no receiver.
             _ = self.editor.send(Clicked { source: source.clone(), batch_id, batch_size });
         }
         http::respond(stream, result.err());
@@ -145,7 +145,7 @@ pub fn import(workspace: &Workspace, message: Message) -> Result<Imported> {
     scaffold::complete_problem(&problem, &details)?;
     let add_samples =
         if message.interactive { samples::add_as_dialogues } else { samples::add_as_cases };
-    // The user's own value of such a key has stayed.
+    // A key for which the user had a value was not written, and so is not reported.
     let manifest = problem.manifest().ok();
     comparison.retain(|(key, value)| {
         let stored = manifest

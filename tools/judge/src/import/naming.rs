@@ -19,9 +19,9 @@ pub struct Destination {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
     SameAddress,
-    /// It has the same page under another title, and a sample in common.
+    /// The problem has the same page under another title, and a sample in common.
     Translation,
-    /// It has no address, but has the name that the message would get.
+    /// The problem has no address, but has the name that the message would get.
     SameName,
 }
 

@@ -21,7 +21,7 @@ pub struct Sample {
 fn with_plain_blanks<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
     let mut text = String::new();
     for line in String::deserialize(value)?.split_inclusive('\n') {
-        // Beside other text, the entity may be what the problem is about.
+        // In a line with other text, `&nbsp;` may be real data, and so it stays.
         let has_entities_alone =
             line.contains("&nbsp;") && line.replace("&nbsp;", "").trim().is_empty();
         if has_entities_alone || line.contains(NO_BREAK_SPACE) && line.trim().is_empty() {
@@ -43,7 +43,7 @@ pub struct Changes {
     pub leftovers: Vec<PathBuf>,
 }
 
-/// Returns whether `folder` has one of `samples`, or either side has nothing to compare.
+/// Returns whether `folder` has one of `samples`. It is also true if there are no cases or no samples.
 pub fn may_belong(samples: &[Sample], folder: &Path) -> bool {
     let cases = cases::find(folder, false).unwrap_or_default().cases;
     let is_known = |sample: &Sample| cases.iter().any(|case| has_text(&case.input, &sample.input));

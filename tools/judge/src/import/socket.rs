@@ -13,7 +13,7 @@ pub struct Socket {
     pub listener: TcpListener,
     /// The port that would have been the first choice, if another program has it.
     pub taken_port: Option<u16>,
-    /// A lock on the workspace's folder tells a second listener of this one.
+    /// A second listener finds the workspace's folder locked, and so knows of this one.
     _lock: File,
 }
 

@@ -151,7 +151,7 @@ fn a_second_click_corrects_the_limits_that_the_user_has_not_changed() {
         (page["timeLimit"], page["memoryLimit"]) = (time.into(), 64.into());
         let news = click(&folder, &page);
         assert!(
-            news.contains(written) && news.contains("memory-limit = 64, and yours is kept"),
+            news.contains(written) && news.contains("memory-limit = 64, but your own value stays"),
             "{news}"
         );
         assert_has(&folder.read(manifest), written);
@@ -177,7 +177,7 @@ fn a_site_with_no_entry_gets_edition_2021_and_lines() {
 #[test]
 fn the_import_allows_what_the_samples_show() {
     let news = click(&Folder::with_problems(&[]), &page("A", CODEFORCES, &[("1", "YES\nNO")]));
-    assert_has(&news, "it has ignore-case = true");
+    assert_has(&news, "the samples call for ignore-case = true");
     assert_eq!(verdict_after_click(CODEFORCES, "YES\nNO", "Yes\nno"), "AC");
 }
 

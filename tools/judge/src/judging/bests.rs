@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 pub const BESTS_FILE: &str = "best-scores.txt";
 const HEADER: &str = "# The best score on each input. Delete this file to start afresh.";
 
-/// The bests from before a run, and the lines that the run will add.
+/// The best scores from before a run, and the lines that the run will add.
 ///
-/// They are held in few bytes, since a judge that has grown starts programs more slowly.
+/// They are stored compactly, since a judge that holds more memory starts programs more slowly.
 pub struct Bests {
     path: PathBuf,
     goal: Goal,

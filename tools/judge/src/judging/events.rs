@@ -9,12 +9,12 @@ use std::path::PathBuf;
 /// Why a solution is judged.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// It is one of several that are tested.
+    /// The solution is one of several that `judge test` judges.
     Overview,
     Test,
-    /// It has been saved under the watch.
+    /// The watch has seen the solution saved.
     Save,
-    /// Its single file is being verified. Its scores have counted once already.
+    /// The solution's single file is being verified. This run sets no best scores.
     Submission,
 }
 
@@ -28,16 +28,14 @@ impl Purpose {
 pub enum Event<'a> {
     Started,
     NoCases(&'a Rules),
-    /// An outcome that holds for all the cases, such as a compile error, and where a long one is.
+    /// An outcome for all the cases, such as a compile error, and the file that has a long message.
     Stopped(&'a Outcome, Option<PathBuf>),
     /// A case's verdict, as soon as it is known. `Judged` follows.
     Verdict(&'a Case, &'a Outcome),
     Judged(Judged<'a>),
-    /// The first failure has just been told, and is of a kind that an overflow may cause.
+    /// The first failure has just been reported, and an overflow may have caused it.
     MayHaveOverflowed(&'a Case, &'a Rules),
-    /// A clean run with no expected file, where that is no failure.
-    Excused(Judged<'a>),
-    /// This comes also after Ctrl-C.
+    /// The run has ended, perhaps by Ctrl-C.
     Finished(&'a Tally, Option<&'a Scoreboard>),
 }
 
@@ -46,11 +44,11 @@ pub struct Judged<'a> {
     pub solution: &'a CommandLine,
     pub case: &'a Case,
     pub outcome: &'a Outcome,
-    /// How its score compares, if it has one.
+    /// How the case's score compares with the best, if it has a score.
     pub standing: Option<Standing>,
-    /// Which of its many tests has failed. The outcome's stderr is then that test's own.
+    /// Which of the case's many tests has failed. The outcome's stderr is then that test's own.
     pub test: &'a Result<FailingTest, Doubt>,
-    /// `None` if it is not to be explained, and otherwise where its long texts are.
+    /// The files with the case's long texts, or `None` if the case is not to be explained.
     pub kept: Option<Kept>,
 }
 

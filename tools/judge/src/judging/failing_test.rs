@@ -18,7 +18,7 @@ pub fn keep_test(task: &Task, whole: &Case, test: &FailingTest) -> Result<()> {
 }
 
 /// Returns the input of the test that was last found in the case `name`, unless that case has changed
-/// since. It is still there after the solution has been mended.
+/// since. The input stays after the solution has been mended.
 pub fn kept_test(task: &Task, name: &str) -> Option<Vec<u8>> {
     let [input, record] = files_of(task, name);
     Inputs::read(&record)?.are_current().then(|| std::fs::read(input).ok())?

@@ -78,7 +78,7 @@ pub fn long_message(outcome: &Outcome, folder: &Path) -> Option<PathBuf> {
     judge_files::replace(&path, message).ok().map(|()| path)
 }
 
-/// A full disk must not cost a verdict, so a text that cannot be written is only left out.
+/// Keeps a long text. A full disk must not prevent a verdict, so a failure to write is ignored.
 fn if_long(text: &Captured, stem: &Path, extension: &str) -> Option<PathBuf> {
     let lines = || text.end(SHORT_BYTES).split_inclusive(|&byte| byte == b'\n').count();
     let is_long = text.size() > SHORT_BYTES as u64 || lines() > SHORT_LINES;

@@ -24,7 +24,7 @@ use judge_project::BuildFailure;
 use judge_runner::{Cause, Outcome, Verdict};
 use run::Run;
 
-/// Returns how the solution has fared.
+/// Judges the task's cases, and returns the count of their verdicts.
 pub fn judge(task: &Task, programs: &Programs, purpose: Purpose, tell: &mut Tell) -> Result<Tally> {
     tell(Event::Started)?;
     let cause = match (&programs.solution, &programs.plan) {

@@ -23,7 +23,7 @@ pub fn find_overflow(
     case: &Case,
     rules: &Rules,
 ) -> Result<(Outcome, Option<Overflow>)> {
-    // A sum that overflows panics inside the standard library, and only a backtrace leads out.
+    // `sum()` overflows inside the standard library, so only a backtrace shows the user's line.
     let outcome = judge_case(&checked.clone().with_variable("RUST_BACKTRACE", "1"), case, rules)?;
     let stderr = String::from_utf8_lossy(&outcome.stderr.end(PANIC_BYTES)).into_owned();
     let overflow = places_of_overflow(&stderr).find_map(|(file, line)| {

@@ -22,7 +22,7 @@ const TIME_TO_LOCATE: Duration = Duration::from_secs(2);
 /// A scored solution uses its whole time on every input, so its file is verified on only so many.
 const SCORED_CASES_FOR_SUBMISSION: usize = 10;
 
-/// Returns the first cases. Those that were saved here take precedence, since each has once failed.
+/// Returns the first cases. The user's own and the stress test's come first, since each has once failed.
 fn first_few(cases: &[Case]) -> Vec<Case> {
     let is_saved = |case: &&Case| case.is_from(Source::User) || case.is_from(Source::StressTest);
     let (saved, others): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(is_saved);
@@ -57,7 +57,7 @@ impl<'a> Run<'a> {
         let crate_folder = own.map(|solution| solution.problem.folder.as_path());
         let scoreboard =
             plan.rules.goal.map(|goal| Scoreboard::new(goal, crate_folder)).transpose()?;
-        // Under the watch a submission is judged second, and must not remove what the first report names.
+        // The watch judges the single file second, which must not remove the outputs of the first run.
         let mut outputs = task.outputs_folder();
         outputs.extend((purpose == Purpose::Submission).then_some(".submission"));
         let (tally, failures, kept_bytes) = Default::default();
@@ -108,20 +108,10 @@ impl<'a> Run<'a> {
         if self.has_old_outputs {
             kept::remove(&self.stem_of(case));
         }
-        let is_explained = self.is_to_be_explained(&outcome);
-        let solution = self.solution;
-        if matches!(outcome.cause, Cause::Unchecked { .. }) && self.purpose.leads_to_submission() {
-            self.tally.unchecked.push(case.name.clone());
-            let kept = Some(self.keep(case, &mut outcome));
-            return tell(Event::Excused(Judged {
-                solution,
-                case,
-                outcome: &outcome,
-                standing: None,
-                test: &Err(Doubt::NotSearched),
-                kept,
-            }));
+        if matches!(outcome.cause, Cause::Unchecked { .. }) && self.may_submit_without_answer() {
+            outcome.cause = Cause::NotCompared;
         }
+        let is_explained = self.is_to_be_explained(&outcome);
         let standing = self.count(case, &outcome)?;
         tell(Event::Verdict(case, &outcome))?;
         let may_have_cause = matches!(
@@ -137,7 +127,7 @@ impl<'a> Run<'a> {
         }
         let kept = is_explained.then(|| self.keep(case, &mut outcome));
         tell(Event::Judged(Judged {
-            solution,
+            solution: self.solution,
             case,
             outcome: &outcome,
             standing,
@@ -148,6 +138,12 @@ impl<'a> Run<'a> {
             tell(Event::MayHaveOverflowed(case, &self.plan.rules))?;
         }
         Ok(())
+    }
+
+    /// A missing expected output does not stop a submission, as long as another case has one.
+    fn may_submit_without_answer(&self) -> bool {
+        self.purpose.leads_to_submission()
+            && self.task.found.cases.iter().any(|case| case.answer().is_some())
     }
 
     /// Returns the path, without an extension, of the files that are kept of a case.
@@ -173,11 +169,11 @@ impl<'a> Run<'a> {
         let test =
             failing_test(self.solution, case, &self.plan.rules, outcome, self.time_to_locate);
         self.time_to_locate = self.time_to_locate.saturating_sub(stopwatch.elapsed());
-        // If it cannot be kept, `judge case --from` searches again.
+        // If the test cannot be kept, `judge case --from` searches again.
         test.inspect(|test| _ = keep_test(self.task, case, test))
     }
 
-    /// A bundle's messages first get the names of the user's own files.
+    /// Keeps the case's long texts. Places in a single file are first turned into places in the user's files.
     fn keep(&mut self, case: &Case, outcome: &mut Outcome) -> Kept {
         if let Some(Origins { file, lines }) =
             self.origins.filter(|origins| !origins.lines.is_empty())
@@ -201,14 +197,14 @@ impl<'a> Run<'a> {
     fn is_to_be_explained(&mut self, outcome: &Outcome) -> bool {
         match outcome.verdict() {
             _ if self.task.is_one_case => true,
-            // Among several problems a log would be noise, and so it would beside each score.
+            // A passing case's stderr would be noise among several problems, or beside each score.
             Verdict::Accepted => {
                 matches!(self.purpose, Purpose::Test | Purpose::Save) && outcome.score.is_none()
             }
             Verdict::NotCompared => {
                 self.tally.not_compared < EXPLAINED_CASES && self.purpose != Purpose::Submission
             }
-            // Each such error has a cause of its own, whereas hundreds may lack a score alike.
+            // Each error has its own cause, apart from a missing score, which hundreds of cases may share.
             Verdict::Error if !matches!(outcome.cause, Cause::NoScore) => {
                 self.failures < EXPLAINED_CASES
             }

@@ -28,7 +28,7 @@ pub struct Standing {
 }
 
 impl Scoreboard {
-    /// `crate_folder` is where the bests are kept, if they are to be.
+    /// The best scores are kept in `crate_folder`. Without that folder, none are read or written.
     pub fn new(goal: Goal, crate_folder: Option<&Path>) -> Result<Self> {
         let bests = crate_folder.map(|folder| Bests::read(folder, goal)).transpose()?;
         let total = Score::default();

@@ -4,19 +4,17 @@ use crate::exit_status;
 use judge_runner::{Case, Verdict};
 use serde::{Deserialize, Serialize};
 
-/// How some cases have fared. Only one with no failure is ever stored.
+/// The count of some cases' verdicts. A receipt stores only a tally with no failure.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Tally {
     pub passed: usize,
     pub failed: usize,
     pub not_compared: usize,
-    /// The cases that ran cleanly with no expected file, where that is no failure.
-    pub unchecked: Vec<String>,
     /// How many inputs of a problem with a score were not run.
     pub left_out: usize,
     /// Whether an interactor has left an output that nothing has judged.
     pub has_unjudged_output: bool,
-    /// `None` also if the solution failed as a whole.
+    /// This is `None` also after a failure of no single case, such as a compile error.
     pub first_failing_case: Option<String>,
     #[serde(skip)]
     first_failure: Option<Verdict>,
@@ -43,7 +41,7 @@ impl Tally {
         }
     }
 
-    /// Returns the first failure, as a site would. If every case lacks its expected file, that is ERR.
+    /// Returns the first failure, as a site would.
     pub fn verdict(&self) -> Verdict {
         match self.first_failure {
             Some(verdict) => verdict,

@@ -18,7 +18,7 @@ const VERSIONS: [&str; 6] =
 /// The words of `type` and of `validation` that the judge can follow.
 const KINDS: [&str; 7] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
-/// These are what the format calls typical.
+/// These limits are the format's typical defaults.
 const USUAL_MEMORY_MIB: u64 = 2048;
 const USUAL_OUTPUT_MIB: u64 = 8;
 const USUAL_VALIDATION_TIME: Duration = Duration::from_secs(60);
@@ -28,8 +28,10 @@ pub fn read(package: &mut Package, file: &Path, cases: &mut [Case]) -> Result<()
     let yaml = &YamlFile::parse(file, &package.text_of(file)?)?;
     let version = yaml.value(&["problem_format_version"])?.unwrap_or(String::from("legacy"));
     if !VERSIONS.contains(&version.as_str()) {
-        return Err(yaml
-            .error(&["problem_format_version"], &format!("the judge does not know `{version}`")));
+        return Err(yaml.error(
+            &["problem_format_version"],
+            &format!("the judge does not know the version `{version}`"),
+        ));
     }
     let kinds = kinds(yaml)?;
     let is = |kind: &str| kinds.iter().any(|word| word == kind);

@@ -16,7 +16,7 @@ use judge_runner::{Case, Check, CommandLine, Goal, Protocol};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// What a package says of its problem. What it leaves open is `None`.
+/// A package's rules for its problem. A rule that the package does not state is `None`.
 #[derive(Default)]
 pub struct Package {
     /// `None` for a folder that is no package, and so says nothing.
@@ -29,13 +29,13 @@ pub struct Package {
     pub protocol: Option<Protocol>,
     pub check: Option<Check>,
     pub goal: Option<Goal>,
-    /// Whether its groups earn points, by rules that the judge does not follow.
+    /// Whether the package's groups earn points. The judge does not add those up.
     pub has_group_points: bool,
-    /// Its programs are compiled with these folders' headers.
+    /// The package's programs are compiled with these folders' headers.
     pub include_folders: Vec<PathBuf>,
     /// Each of these folders has files for the solutions in one language, and is named after that.
     included: Vec<PathBuf>,
-    /// In its programs, each of these texts stands for a value.
+    /// The placeholders in the package's programs, each with its value.
     pub constants: Vec<(String, String)>,
     /// The files that were read, or looked for.
     pub inputs: Inputs,
@@ -55,7 +55,7 @@ impl Package {
         Ok(package)
     }
 
-    /// Returns whether the file at this absolute path is one of its own.
+    /// Returns whether the file at this absolute path is in the package.
     pub fn has(&self, file: &Path) -> bool {
         self.format.is_some() && file.starts_with(&self.folder)
     }
@@ -89,7 +89,7 @@ impl Package {
         if file.exists() { read_text(file) } else { Ok(String::new()) }
     }
 
-    /// Returns the command for one of its programs, such as its `role` of checker.
+    /// Returns the command for one of the package's programs. `role` is a word such as `checker`.
     fn program(&self, role: &str, source: &Path) -> Result<CommandLine> {
         let source = self.folder.join(source);
         ensure!(source.exists(), "the package lacks its {role}, {}", shell_path(&source));

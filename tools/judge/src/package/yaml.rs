@@ -28,7 +28,7 @@ enum Value {
     Null,
     Text(String),
     List(Vec<Node>),
-    /// Keys and values take turns.
+    /// Keys and values alternate.
     Map(Vec<Node>),
 }
 
@@ -44,7 +44,7 @@ impl Node {
     }
 }
 
-/// The nodes that are still open, each after its anchor. The first is a list of the documents.
+/// The anchor and the node of each collection that is still open. The first is the list of documents.
 struct Loader {
     open: Vec<(usize, Node)>,
     anchored: Vec<(usize, Node)>,

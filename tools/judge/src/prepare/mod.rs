@@ -22,7 +22,7 @@ pub enum Event<'a> {
     Built,
     /// This line is about to go into a manifest, since the code names its crate.
     AddingCrate { line: &'a str, manifest: &'a Path },
-    /// It does not, since cargo would have this complaint.
+    /// This line is not added, since cargo would have this complaint.
     NotAddingCrate { line: &'a str, manifest: &'a Path, complaint: &'a str },
     /// The compiler's warnings on a solution that was built alone.
     Warnings(&'a [String]),
@@ -35,9 +35,9 @@ pub struct Programs {
     pub solution: Result<CommandLine, BuildFailure>,
     /// The task's plan, with a program in place of each source file.
     pub plan: Result<Plan, String>,
-    /// What they were built from.
+    /// What the programs were built from.
     pub inputs: Inputs,
-    /// Where its lines come from, if the solution is a bundle.
+    /// Where each line of the solution comes from, if the solution is a bundle.
     pub origins: Option<Origins>,
 }
 
@@ -54,7 +54,7 @@ pub fn prepare(task: &Task, tell: &mut Tell) -> Result<Programs> {
     programs(task, &build(std::slice::from_ref(task), tell)?, tell)
 }
 
-/// Has cargo build what some tasks of one request need of it, in as few calls as it can.
+/// Builds the solutions and examples of all the tasks, in as few calls of cargo as possible.
 pub fn build(tasks: &[Task], tell: &mut Tell) -> Result<Build> {
     let mut requests = Vec::new();
     for task in tasks {
@@ -119,7 +119,7 @@ pub fn programs(task: &Task, build: &Build, tell: &mut Tell) -> Result<Programs>
     Ok(programs)
 }
 
-/// A build that fails stops early, so the files of the one before it may still be needed.
+/// A failed build stops before it has read all its files, so the previous build's files stay listed.
 fn record(programs: &mut Programs, file: &Path) -> Result<()> {
     let mut inputs = programs.inputs.clone();
     if programs.solution.is_err() || programs.plan.is_err() {

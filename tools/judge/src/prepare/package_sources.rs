@@ -48,7 +48,7 @@ pub fn sources_of(
                 &copy,
                 filled_in(file).map_or_else(|| fs::read(file), |text| Ok(text.into()))?,
             )?;
-            // An archive may have lost the mark of a script.
+            // An archive may have lost a script's executable bit.
             fs::set_permissions(copy, Permissions::from_mode(0o755))?;
         }
         build(&folder.join(program.file_name().unwrap_or_default()))?;
@@ -111,7 +111,7 @@ fn main_files(program: &Path) -> Result<Vec<PathBuf>> {
                 files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy()),
             );
             bail!(
-                "{} has no one program in C, C++, Python or Rust, and no script `run`; it has: {}",
+                "{} needs one program in C, C++, Python or Rust, or a script `run`; it has: {}",
                 shell_path(program),
                 names.join(", ")
             )

@@ -19,7 +19,7 @@ const CHECK_SYNTAX: &str = "import sys; sys.tracebacklimit = 0; \
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
 /// Returns `command` with a program in place of its source, or unchanged if it has none.
-/// Only of a program that is compiled here, and is given no arguments, are all `inputs` known.
+/// The `inputs` are complete only for a program that is compiled here and has no arguments.
 pub fn runnable(
     command: &CommandLine,
     task: &Task,
@@ -104,7 +104,7 @@ fn interpreted(source: &Path) -> Result<CommandLine, BuildFailure> {
     }
 }
 
-/// An archive from Windows marks every file as executable, so the mark alone is no proof.
+/// An archive from Windows makes every file executable, so the file's first bytes must agree.
 fn can_run_itself(file: &Path) -> bool {
     let is_executable = file.metadata().is_ok_and(|found| found.permissions().mode() & 0o111 != 0);
     let mut start = Vec::new();

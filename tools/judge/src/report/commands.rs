@@ -59,7 +59,7 @@ impl Report {
         self.line(&format!("created {}", shell_path(source)))?;
         if problem.metadata_string(referee.name()).is_some() {
             self.line(&format!(
-                "it is not used while the manifest has the key `{}`",
+                "this file is not used while Cargo.toml has the key `{}`",
                 referee.name()
             ))?;
         }
@@ -74,13 +74,13 @@ impl Report {
         self.line(&format!("`make test` no longer skips {}", problem.name))
     }
 
-    /// Each of the new `examples` comes after its role.
+    /// `examples` has the role and the path of each new file.
     pub fn created_stress_examples(&mut self, examples: &[(&str, PathBuf)]) {
         self.note("error: fill in these new files, then run this again");
         for (role, path) in examples {
             let work = match *role {
                 GENERATOR => "print one valid input, within the problem's constraints",
-                _ => "solve the problem the slow, sure way, or leave it as it is",
+                _ => "solve the problem the slow, sure way (optional)",
             };
             self.note(&format!("  {}: {work}", shell_path(path)));
         }
@@ -96,18 +96,18 @@ impl Report {
         );
     }
 
-    /// `old` is where the file that had this name is now.
+    /// `old` is the new path of the file that `file` has replaced.
     pub fn saved(&mut self, file: &Path, old: Option<&Path>) -> Result<()> {
         let old = old.map(|old| format!("; the old one is now {}", shell_path(old)));
         self.line(&format!("saved as {}{}", shell_path(file), old.unwrap_or_default()))
     }
 
     pub fn saved_already(&mut self, file: &Path) -> Result<()> {
-        self.line(&format!("{} has that already", shell_path(file)))
+        self.line(&format!("{} has this output already", shell_path(file)))
     }
 
     pub fn nothing_saved(&mut self) {
-        self.note("nothing was saved, since the run was not clean");
+        self.note("nothing was saved, since the solution crashed or broke a limit");
     }
 
     /// Gives a verdict, with what the programs have printed.
@@ -163,7 +163,7 @@ impl Report {
 
     pub fn nothing_to_allow(&mut self, task: &Task, case: &str, verdict: Verdict) -> Result<()> {
         let (label, code) = (task.label(), verdict.code());
-        self.line(&format!("{label}/{case} is {code}, and not just for letter case, whitespace or last digits, so nothing was written"))
+        self.line(&format!("nothing was written: {label}/{case} is {code}, and not only for its letter case, whitespace or last digits"))
     }
 
     pub fn no_output_file(&mut self, name: &FileName) {

@@ -19,7 +19,7 @@ const WHOLE_BYTES: usize = 4 << 20;
 pub enum Detail {
     /// A few lines of each text, among several problems.
     Short,
-    /// A sample whole, and a screen of stderr.
+    /// All of a text of a sample's size, and a screen of stderr.
     Long,
     /// All of a case that was asked for by name.
     Whole,
@@ -28,7 +28,7 @@ pub enum Detail {
 /// Some lines of a text. They are safe to print.
 pub struct Excerpt {
     pub lines: Vec<String>,
-    /// How the lines fall short of the text, such as `cut to its end`.
+    /// The title's remark if a part is left out, such as `last lines`.
     pub cut: Option<&'static str>,
     /// The index of the line that matters most.
     pub focus: usize,
@@ -69,7 +69,7 @@ impl Excerpt {
         lines.drain(..lines.iter().take_while(|line| line.is_empty()).count());
         let width = if detail == Detail::Short { 2 * NARROW } else { WIDE };
         let cut = if lines.len() > count || text.size() > SAMPLE_BYTES as u64 {
-            Some("cut to its end")
+            Some("last lines")
         } else {
             (!fits(&lines, count, width)).then_some("cut")
         };
@@ -77,7 +77,7 @@ impl Excerpt {
         Self::of_last(last_lines.iter().map(|line| clip(line, width)).collect(), cut)
     }
 
-    /// Takes the last `count` lines of a stderr. If a backtrace follows those, takes its start too.
+    /// Takes the last `count` lines of a stderr. A backtrace is cut to its start, below those lines.
     pub fn of_stderr(text: &Captured, count: usize, detail: Detail) -> Self {
         let mut excerpt = Self::tail(text, usize::MAX, detail);
         let backtrace = excerpt.lines.iter().rposition(|line| line == "stack backtrace:");
@@ -91,7 +91,7 @@ impl Excerpt {
         excerpt
     }
 
-    /// The last line matters most, unless there is a panic's message.
+    /// Puts the focus on a panic's message, or else on the last line.
     fn of_last(lines: Vec<String>, cut: Option<&'static str>) -> Self {
         let last = lines.len().saturating_sub(1);
         let panic = lines.iter().rposition(|line| line.contains("panicked at "));

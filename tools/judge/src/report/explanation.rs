@@ -34,7 +34,7 @@ pub fn stderr_after_crash(stderr: &Captured) -> Vec<String> {
     if excerpt.lines.is_empty() { Vec::new() } else { excerpt.titled("stderr") }
 }
 
-/// An explanation in the making. Its lines are safe to print.
+/// Builds the lines below one verdict. They are safe to print.
 pub struct Explanation<'a> {
     outcome: &'a Outcome,
     detail: Detail,
@@ -109,7 +109,7 @@ impl<'a> Explanation<'a> {
         self.with_cause()
     }
 
-    /// Does the same, but always shows the output, for beside a brute force's.
+    /// Like `of_outcome`, but always shows the output, which a stress test sets beside the brute force's.
     pub fn of_solution(mut self) -> Block {
         self.add_input_of_run();
         if self.is_start_of_output_telling() {
@@ -126,7 +126,7 @@ impl<'a> Explanation<'a> {
         }
     }
 
-    /// A dialogue has the output in it, and after a crash its end says more.
+    /// A dialogue already includes the output, and after a crash the output's end says more than its start.
     fn is_start_of_output_telling(&self) -> bool {
         self.outcome.transcript.is_none()
             && self.outcome.verdict() != Verdict::RuntimeError
@@ -155,7 +155,7 @@ impl<'a> Explanation<'a> {
         self.block
     }
 
-    /// Returns how many lines a text gets that has `short` among several problems.
+    /// Returns how many lines of a text to show: `short` if several problems are judged, or else a screen.
     fn count(&self, short: usize) -> usize {
         if self.detail == Detail::Short { short } else { SCREEN_LINES }
     }
@@ -244,7 +244,7 @@ impl<'a> Explanation<'a> {
         rest.into_iter().for_each(|path| self.add_path("the rest is in", path));
     }
 
-    /// Where a table or a crash shows what has gone wrong, the two outputs are the first to go.
+    /// If a table or a crash explains the failure, a small screen leaves out the two outputs first.
     fn add_text(&mut self, title: &str, excerpt: Excerpt) {
         let is_explained = matches!(self.outcome.cause, Cause::Differs { .. } | Cause::Fault(_));
         let part = if is_explained && matches!(title, "expected" | "output") {

@@ -30,21 +30,27 @@ fn summary(imported: &Imported) -> String {
     let kind = if message.interactive { "dialogues" } else { "samples" };
     let mut notes = vec![format!("{kind} added: {}", samples.added)];
     if !imported.comparison.is_empty() {
-        notes.push(format!("going by the samples, it has {}", words::keys(&imported.comparison)));
+        notes.push(format!("the samples call for {}", words::keys(&imported.comparison)));
     }
     if !limits.taken.is_empty() {
-        notes.push(format!("it now has {}", words::keys(&limits.taken)));
+        notes.push(format!("the page's limits give {}", words::keys(&limits.taken)));
     }
     if !limits.passed_over.is_empty() {
-        notes.push(format!("the page has {}, and yours is kept", words::keys(&limits.passed_over)));
+        notes.push(format!(
+            "the page has {}, but your own value stays",
+            words::keys(&limits.passed_over)
+        ));
     }
     for path in &samples.conflicts {
-        notes.push(format!("the page's expected output differs, and is in {}", shell_path(path)));
+        notes.push(format!(
+            "the page's expected output differs from yours, and is saved as {}",
+            shell_path(path)
+        ));
     }
     if !samples.leftovers.is_empty() {
         let files = Vec::from_iter(samples.leftovers.iter().map(|path| shell_path(path))).join(" ");
         notes.push(format!(
-            "warning: the page no longer has a stored sample; to remove it: rm {files}"
+            "warning: a saved sample is no longer on the page; to remove it: rm {files}"
         ));
     }
     if imported.lacks_interactor {
@@ -52,7 +58,9 @@ fn summary(imported: &Imported) -> String {
             .push(format!("interactive, so `make test` skips it until `make interactor P={name}`"));
     }
     if let Some(template) = imported.missing_template {
-        notes.push(format!("there is no template/{template}, so it starts from main.rs"));
+        notes.push(format!(
+            "there is no template/{template}, so the solution starts from template/main.rs"
+        ));
     }
     notes.extend(message.warnings().iter().map(|warning| format!("warning: {warning}")));
     let verb = if imported.new_folder.is_some() { "created" } else { "kept" };

@@ -46,18 +46,6 @@ impl Report {
             Event::Verdict(case, outcome) => self.start_case(task, purpose, case, outcome)?,
             Event::Judged(judged) => self.finish_case(task, purpose, &judged)?,
             Event::MayHaveOverflowed(..) => {}
-            Event::Excused(Judged { case, .. })
-                if self.warnings.contains(&words::unchecked(task, case)) => {}
-            Event::Excused(Judged { case, outcome, kept, .. }) => {
-                match is_submission {
-                    true => self.line(&format!("{} is not checked", label_of(task, case)))?,
-                    false => self.warn(&words::unchecked(task, case)),
-                }
-                let lines = Explanation::new(outcome, Detail::Long, &kept.unwrap_or_default())
-                    .of_output()
-                    .lines();
-                self.print(&words::indented(&lines))?;
-            }
             Event::Finished(tally, scoreboard) => {
                 let held_back = self.screen.as_mut().map(Screen::finish_solution);
                 self.print(&held_back.unwrap_or_default())?;

@@ -47,7 +47,7 @@ const COMPILER_WARNINGS_SHOWN: usize = 3;
 pub struct Report {
     stdout: Box<dyn Write>,
     stderr: Box<dyn Write>,
-    /// Whether stdout has an object for each case, and stderr all that is for people.
+    /// Whether stdout has only a JSON object for each case. All other text then goes to stderr.
     pub is_json: bool,
     progress: Option<Progress>,
     /// No warning is given twice.
@@ -88,7 +88,7 @@ impl Report {
                     complaint.trim_end()
                 ));
             }
-            // An unused result is often the bug.
+            // Warnings are shown because one, such as an unused result, often points at the bug.
             prepare::Event::Warnings(warnings) => {
                 warnings
                     .iter()
@@ -98,7 +98,7 @@ impl Report {
         }
     }
 
-    /// Does the same without the compiler's warnings, for a build that the user did not ask for.
+    /// Like `preparing`, without the compiler's warnings. It is for a build that the user did not ask for.
     pub fn preparing_quietly(&mut self, event: prepare::Event) {
         if !matches!(event, prepare::Event::Warnings(_)) {
             self.preparing(event);
@@ -109,7 +109,7 @@ impl Report {
         self.note(format!("error: {error:#}").trim_end());
     }
 
-    /// Prints one line, whatever it holds.
+    /// Prints one line, with any control characters escaped.
     fn line(&mut self, text: &str) -> Result<()> {
         self.print(&format!("{}\n", visible(text)))
     }
@@ -122,7 +122,7 @@ impl Report {
         Ok(stream.write_all(text.as_bytes())?)
     }
 
-    /// Prints some lines on stderr. If that is closed, it is no reason to stop the work.
+    /// Prints some lines on stderr. A closed stderr is no reason to stop, so errors are ignored.
     fn note(&mut self, text: &str) {
         self.progress = None;
         let lines = first_lines(visible_lines(text.as_bytes()), usize::MAX, self.room(), None);

@@ -64,12 +64,12 @@ pub fn summary(task: &Task) -> Option<String> {
         Check::Validator(_) => parts.push("its validator".into()),
         Check::DefaultValidator(_) => parts.push("the default validator".into()),
         Check::Comparison(_) | Check::AnyAnswer(_) | Check::Nothing if package.check.is_some() => {
-            parts.push("not its checker".into())
+            parts.push("its checker is not used".into())
         }
         Check::Comparison(_) | Check::AnyAnswer(_) | Check::Nothing => {}
     }
     parts.extend(rules.goal.and(package.goal).map(|_| "scores".into()));
     let points =
-        if package.has_group_points { "; its groups' points are not added up" } else { "" };
+        if package.has_group_points { "; the points of its groups are not added up" } else { "" };
     Some(format!("{}: from the {format} package: {}{points}", task.name, parts.join(", ")))
 }

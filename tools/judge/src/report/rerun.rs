@@ -38,11 +38,11 @@ pub fn test_on(task: &Task, folder: &Path, debug: bool) -> String {
     format!("{} -d {}", words.join(" "), shell_path(folder))
 }
 
-/// Returns the command that runs the task's solution on `input`. It was run as `program`.
+/// Returns the command that runs the task's solution on `input`. The judge ran it as `program`.
 pub fn run_on(task: &Task, program: &CommandLine, input: &Path, debug: bool) -> String {
     let input = shell_path(input);
     let input_file = task.plan.as_ref().ok().and_then(|plan| plan.rules.protocol.files().input);
-    // Both of the first two build the solution again, and copy stdin to any input file.
+    // `make run` and `judge run` build the solution again, and copy stdin to any input file.
     match (task.own_solution(), input_file) {
         (Some(solution), _) if solution.problem.workspace.root.join("Makefile").exists() => {
             format!("{}{} < {input}", make(solution, "run"), if debug { " DEBUG=1" } else { "" })

@@ -14,7 +14,7 @@ pub struct Screen {
     used_rows: usize,
     cases_left: usize,
     pub has_explained_failure: bool,
-    /// The lines of the cases that there was no room for, each after whether it is a failure's.
+    /// The cases that there was no room for: whether each has failed, and its line.
     held_back: Vec<(bool, String)>,
 }
 

@@ -12,11 +12,11 @@ use anyhow::{Result, anyhow};
 use judge_files::{open_text, shell_path};
 use judge_runner::process::Run;
 
-/// If the brute force allows no larger size than this, it is not a length that slows it.
+/// A brute force that is too slow above this size is slowed by a value, and not by a length.
 const TINY_SIZE: usize = 2;
 /// The advice for a brute force that is slow at every size.
-const USE_LEN: &str = "draw the number that it counts up to with jury's `len`, in place of \
-    `int`, so that it grows with SIZE";
+const USE_LEN: &str = "in the generator, use `len` in place of `int` for the number that the \
+    brute force counts up to, so that it grows with SIZE";
 
 impl Report {
     pub fn stress(&mut self, task: &Task, event: Event) -> Result<()> {
@@ -114,8 +114,10 @@ impl Report {
 fn search_passed(summary: &SearchSummary) -> String {
     let note = match summary.size_cap_of_brute {
         None => String::new(),
-        Some(..=TINY_SIZE) => format!("; the brute force is too slow for more:\n    {USE_LEN}"),
-        Some(_) => "; the brute force is too slow for more".into(),
+        Some(..=TINY_SIZE) => {
+            format!("; the brute force is too slow for larger inputs:\n    {USE_LEN}")
+        }
+        Some(_) => "; the brute force is too slow for larger inputs".into(),
     };
     format!(
         "no failure in {} different inputs, up to size {}{note}\n",
@@ -135,11 +137,11 @@ fn describe_gap(gap: Gap) -> String {
         }
         Gap::Checker(outcome) => {
             let failure = explanation::brief(outcome).join("\n    ");
-            format!("what the checker checks, as it has no brute force's answer:\n    {failure}")
+            format!(
+                "the answers, as the checker fails without a brute force's answer:\n    {failure}"
+            )
         }
-        Gap::LargestInputs => {
-            "the largest inputs, which only a generator that uses jury gives".into()
-        }
+        Gap::LargestInputs => "the largest inputs, as the generator does not use jury".into(),
         Gap::LargestInput { command, outcome } => {
             format!(
                 "the input from `{}`: {}",
@@ -149,7 +151,7 @@ fn describe_gap(gap: Gap) -> String {
         }
         Gap::OverflowsOfCommand => "overflows, as the solution is a command".into(),
         Gap::OverflowsOverLimit(outcome) => {
-            format!("overflows, as with their checks the solution {}", words::summary(outcome))
+            format!("overflows, as the build with overflow checks {}", words::summary(outcome))
         }
     }
 }
@@ -172,7 +174,9 @@ fn describe_obstacle(obstacle: &Obstacle) -> Result<Vec<String>> {
                 start_of(input)?,
             ]
             .concat(),
-            is_too_slow.then(|| format!("it is too slow even at the smallest size: {USE_LEN}")),
+            is_too_slow.then(|| {
+                format!("the brute force is too slow even at the smallest size: {USE_LEN}")
+            }),
         ),
         Obstacle::Referee { input, outcome } => {
             ([explanation::brief(outcome), start_of(input)?].concat(), None)
@@ -192,13 +196,13 @@ fn where_saved(task: &Task, saved: &Saved, debug: bool) -> Result<Vec<String>> {
     let news = match saved.place {
         Place::NewCase => format!("saved as {path}"),
         Place::CaseGivenAnswer => {
-            format!("the brute force's answer is now that of the case {path}")
+            format!("this is the case {path}, which now has the brute force's answer")
         }
         Place::KnownCase => format!("this is already the case {path}"),
         Place::DisputedCase => {
             format!("the brute force disagrees with the expected file of the case {path}")
         }
-        Place::AsideAsLarge => format!("saved as {path}, as it is large"),
+        Place::AsideAsLarge => format!("saved as {path}, as it is too large for testdata/"),
         Place::AsideWithNoAnswer => format!("saved as {path}, with no trusted answer"),
     };
     let command = match task.plan()?.rules.is_interactive() {

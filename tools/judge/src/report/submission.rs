@@ -20,13 +20,16 @@ impl Report {
         }
     }
 
-    /// Says where the file is, or else how far it got.
+    /// Says where the submission is, or why there is none.
     pub fn submission(&mut self, task: &Task, submission: &Submission) -> Result<()> {
         let count = words::count(&submission.findings.tally);
         let no_submission = format!("{}: no submission was written", task.label());
         match &submission.file {
             File::Verified { path: None, .. } => {
-                self.line(&format!("{}: {count}; its file is left to a later run", task.label()))?;
+                self.line(&format!(
+                    "{}: {count}; a run that started later will write the file",
+                    task.label()
+                ))?;
             }
             File::Verified { path: Some(path), text } => {
                 self.line(&format!(
@@ -50,7 +53,7 @@ impl Report {
 
     /// Tells how to copy a file that has not passed.
     pub fn way_past_failure(&mut self, solution: &Solution) {
-        let way = format!("`{} FORCE=1` copies it all the same", rerun::make(solution, "copy"));
+        let way = format!("`{} FORCE=1` copies it anyway", rerun::make(solution, "copy"));
         self.note(&format!("{}: no submission was written; {way}", solution.label()));
     }
 
@@ -67,15 +70,10 @@ impl Report {
         findings.objections.iter().for_each(|objection| self.say_once(severity, objection));
     }
 
-    /// Gives those, and the warnings on what was left unchecked. They belong among the last lines.
+    /// Gives the warnings on the file and on its cases. They come last, so that the user sees them.
     pub fn submission_warnings(&mut self, task: &Task, findings: &Findings) {
         self.file_warnings(findings);
         self.warn_about(task);
-        for case in
-            task.found.cases.iter().filter(|case| findings.tally.unchecked.contains(&case.name))
-        {
-            self.warn(&words::unchecked(task, case));
-        }
         self.warn_about_unjudged_output(task, &findings.tally);
     }
 
@@ -88,7 +86,7 @@ impl Report {
         let count = words::count(&submission.findings.tally);
         match submission.file {
             File::Verified { .. } => Ok(()),
-            File::UnfitForSite => self.line("the copy is NOT verified: it is not fit for its site"),
+            File::UnfitForSite => self.line("the copy is NOT verified: the site will reject it"),
             File::Outdated => self.line("the copy is NOT verified, and may be out of date"),
             _ => self.line(&format!(
                 "the copy is NOT verified: it compiles, but has not passed ({count})"

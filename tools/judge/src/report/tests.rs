@@ -164,7 +164,7 @@ fn a_long_stderr_is_cut_to_its_end_and_cannot_disturb_the_terminal() {
     let text =
         report_on(&folder, task, outcome, Kept { stderr: Some("log".into()), ..Kept::default() });
     let lines =
-        "    stderr (cut to its end):\n      2\n      3\n      \\x1b[2J\n    the rest is in log\n";
+        "    stderr (last lines):\n      2\n      3\n      \\x1b[2J\n    the rest is in log\n";
     assert!(text.starts_with("AC  cases/a ") && text.contains(lines), "{text}");
     let crash = Outcome::new(Cause::Fault(Fault::Crash(Ending::Status(101))));
     assert_has(

@@ -21,7 +21,7 @@ pub struct Totals {
     slowest: Option<(String, Duration)>,
     timed_cases: usize,
     has_tle: bool,
-    /// The present solution's folders, which is how packages hold subtasks. Each has its rank.
+    /// The position and the tally of each folder of cases. Packages keep a subtask in each folder.
     subtasks: HashMap<String, (usize, Tally)>,
     lines: Vec<String>,
 }
@@ -61,7 +61,7 @@ impl Totals {
             self.lines.push(format!("{label}: the outputs are in {folder}"));
             if !task.has_own_rules() {
                 self.lines.push(format!(
-                    "{label}: these are not the problem's own rules, so no best is kept"
+                    "{label}: no best score is kept, since this run has changed the problem's rules"
                 ));
             }
             let mean = words::percent(sum_of_shares / cases as f64);
@@ -91,7 +91,6 @@ impl Report {
             sum.failed += tally.failed;
             sum.not_compared += tally.not_compared;
             sum.left_out += tally.left_out;
-            sum.unchecked.extend_from_slice(&tally.unchecked);
         }
         match skipped_problems {
             0 => self.line(&words::count(&sum)),
@@ -119,7 +118,7 @@ impl Report {
         Ok(())
     }
 
-    /// Warns about what the task leaves out, or probably does not mean.
+    /// Warns about files that are not judged, and about a tolerance that looks like a typing error.
     pub(super) fn warn_about(&mut self, task: &Task) {
         let tolerance =
             task.plan.as_ref().ok().and_then(|plan| words::doubtful_tolerance(&plan.rules));

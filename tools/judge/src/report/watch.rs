@@ -25,7 +25,9 @@ impl Report {
                 self.print(&format!("{also}{}: {state}\n", visible(&job.label)))?;
             }
             Event::LeftOut(count) => {
-                self.line(&format!("{count} older problems use it too; `make test` judges all"))?;
+                self.line(&format!(
+                    "{count} older problems use that library too; `make test` judges all"
+                ))?;
             }
             Event::CannotWatch(error) => {
                 self.warn(&format!("some saves may go unnoticed: {error:#}"))
@@ -36,7 +38,7 @@ impl Report {
     }
 }
 
-/// Returns how a solution stands after a round, in which it has fared as `tally` says.
+/// Returns the line that sums up a round of the watch.
 pub fn state_of_round(
     solution: &Solution,
     tally: &Tally,
@@ -56,7 +58,7 @@ pub fn state_of_round(
         File::UnfitForSite => {
             let copy = visible(rerun::make(solution, "copy"));
             format!(
-                "its cases pass, but it is not fit for its site; `{copy} FORCE=1` copies it all the same"
+                "its cases pass, but the site will reject it; `{copy} FORCE=1` copies it anyway"
             )
         }
         File::Outdated | File::Refused => "its cases pass, but no file was written".into(),

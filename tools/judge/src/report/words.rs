@@ -13,7 +13,7 @@ use judge_files::shell_path;
 use judge_runner::cases::Found;
 use judge_runner::locate::{Doubt, FailingTest, LARGEST_TEXT_MIB};
 use judge_runner::process::{Ending, Fault};
-use judge_runner::{Case, Cause, Check, Outcome, Referee, Rules, Score, Verdict, signals};
+use judge_runner::{Cause, Check, Outcome, Referee, Rules, Score, Verdict, signals};
 use std::cmp::Ordering;
 use std::path::Path;
 
@@ -21,12 +21,12 @@ const SUMMARY_WIDTH: usize = 76;
 /// A longer list of files or folders ends with how many more there are.
 const LONGEST_LIST: usize = 8;
 pub const REMARK_LINES: usize = 5;
-pub const UNJUDGED_OUTPUT: &str = "the interactor has written an output file, which no checker and \
-    no expected file judges; if that is only a log, set checker = \"true\"";
+pub const UNJUDGED_OUTPUT: &str = "the interactor wrote an output file, and there is no checker or \
+    expected output to judge it; if the file is only a log, set checker = \"true\"";
 const UNEXPECTED_OUTPUT: &str = "the interactor accepted, but its output file is not the expected \
     one; add a checker, or if that file is only a log, set checker = \"true\"";
 
-/// Returns a verdict's code, padded to `width`. It has a colour, for `anstream`.
+/// Returns a verdict's code in colour, padded to `width`. `anstream` removes the colour off a terminal.
 pub fn coloured(verdict: Verdict, width: usize) -> String {
     let colour = match verdict {
         Verdict::Accepted => AnsiColor::Green,
@@ -43,7 +43,7 @@ pub fn entry(label: &str, outcome: &Outcome, note: &str, lines: &[String]) -> St
     format!("{}\n{}", heading(label, outcome, note), indented(lines))
 }
 
-/// Returns that line alone, without its newline.
+/// Returns the verdict's line alone, without its newline.
 pub fn heading(label: &str, outcome: &Outcome, note: &str) -> String {
     let cost = outcome.cost.map_or(String::new(), |cost| {
         format!(" {:5} ms {:6.1} MiB", cost.cpu.as_millis(), cost.memory_kib as f64 / 1024.0)
@@ -59,7 +59,7 @@ pub fn indented(lines: &[String]) -> String {
 }
 
 /// Returns words such as `3 passed, 0 failed`.
-pub fn count(Tally { passed, failed, not_compared, unchecked, left_out, .. }: &Tally) -> String {
+pub fn count(Tally { passed, failed, not_compared, left_out, .. }: &Tally) -> String {
     let mut count = format!("{passed} passed, {failed} failed");
     if *not_compared > 0 {
         count += &format!(", {not_compared} not compared");
@@ -67,13 +67,7 @@ pub fn count(Tally { passed, failed, not_compared, unchecked, left_out, .. }: &T
     if *left_out > 0 {
         count += &format!(", {left_out} more left to `make test`");
     }
-    match (passed + not_compared, unchecked.len()) {
-        (_, 0) => count,
-        (0, unchecked) => {
-            format!("{count}, {unchecked} not checked; at least one case must be accepted")
-        }
-        (_, unchecked) => format!("{count}, {unchecked} not checked"),
-    }
+    count
 }
 
 pub fn score(score: Score, standing: Option<&Standing>) -> String {
@@ -90,17 +84,11 @@ pub fn percent(share: f64) -> String {
     format!("{:.2}%", 100.0 * share)
 }
 
-/// Returns the warning for a case that has run cleanly, and has no expected output.
-pub fn unchecked(task: &Task, case: &Case) -> String {
-    let cause = Cause::Unchecked { answer: case.place_for_answer() };
-    format!("{}/{}: {}", task.label(), case.name, summary(&Outcome::new(cause)))
-}
-
 /// States the cause in one line.
 pub fn summary(outcome: &Outcome) -> String {
     match &outcome.cause {
         Cause::Accepted => {
-            // A referee's decision comes last, and its score is told apart from that.
+            // A referee prints its decision last. Its score is reported elsewhere, so that line is skipped.
             let is_score = |line: &String| outcome.score.is_some() && line.contains("Score");
             remark_lines(outcome).into_iter().rfind(|line| !is_score(line)).unwrap_or_default()
         }
@@ -230,7 +218,7 @@ fn way_to_allow(task: &Task, relaxation: Relaxation) -> Option<String> {
 }
 
 pub fn overflow(Overflow { file, line }: &Overflow) -> Vec<String> {
-    let advice = "a hash that is meant to wrap should use `wrapping_mul` and its kin";
+    let advice = "a hash that is meant to wrap should use `wrapping_mul` and the like";
     vec![visible(format!("overflow at {}:{line}", file.display())), advice.into()]
 }
 
@@ -309,8 +297,10 @@ pub fn not_judged(task: &Task) -> Vec<String> {
         let list = short_list(&Vec::from_iter(found.parked.iter().map(|path| shell_path(path))));
         let command = rerun::test_on(task, first, task.request.debug);
         warnings.push(match found.parked.len() {
-            1 => format!("a subfolder's cases are not judged; for those, run `{command}`"),
-            _ => format!("the cases in {list} are not judged; `-d` names one, as in `{command}`"),
+            1 => format!("a subfolder's cases are not judged; to judge them, run `{command}`"),
+            _ => format!(
+                "the cases in {list} are not judged; to judge one of these folders, run `{command}`"
+            ),
         });
     }
     if let Some(archive) = found.archive.as_ref().filter(|_| !found.cases.is_empty()) {

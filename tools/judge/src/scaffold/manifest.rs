@@ -81,7 +81,7 @@ pub(super) fn has_keys(manifest: &DocumentMut) -> bool {
         .is_some_and(Item::is_table_like)
 }
 
-/// Sets each value of `changes` in `table`, at any depth. Unless it `replaces`, it only adds missing ones.
+/// Sets each value of `changes` in `table`, at any depth. Without `replaces`, existing values stay.
 pub(super) fn overlay(table: &mut dyn TableLike, changes: &dyn TableLike, replaces: bool) {
     for (key, change) in changes.iter() {
         if change.is_table_like() && !table.contains_key(key) {

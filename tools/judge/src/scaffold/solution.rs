@@ -38,7 +38,7 @@ impl SolutionKind {
         }
     }
 
-    /// Returns this kind's template if the workspace lacks it. `main.rs` then takes its place.
+    /// Returns the name of this kind's template if the workspace lacks it. `main.rs` is then used.
     pub fn missing_template(&self, workspace: &Workspace) -> Option<&'static str> {
         let name = self.template_name();
         (!workspace.root.join("template").join(name).exists()).then_some(name)
@@ -74,7 +74,7 @@ fn with_file(
     }
 }
 
-/// Notes the solution's file as it was created, since the template may change before the file does.
+/// Records the new solution's file, so that it still counts as untouched after the template changes.
 pub(super) fn note_creation(problem: &Problem) -> Result<()> {
     let mut inputs = Inputs::default();
     inputs.add(Input::File(problem.folder.join("src/main.rs")));

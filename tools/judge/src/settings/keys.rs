@@ -10,9 +10,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use toml_edit::TomlError;
 
-/// What the user has said of a problem. Anything may be missing.
+/// The user's settings for a problem. Each is optional.
 #[derive(clap::Args, Clone, Default, Deserialize)]
-#[command(next_help_heading = "Settings (override the keys of the same name)")]
+#[command(next_help_heading = "Settings (each overrides the key of that name in Cargo.toml)")]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 pub struct Settings {
     /// CPU time per case [default: 2]
@@ -36,15 +36,15 @@ pub struct Settings {
     /// Accept numbers within this absolute error, or a relative one of 1e-9; implies tokens
     #[arg(long, value_name = "E", allow_negative_numbers = true)]
     pub absolute_tolerance: Option<Tolerance>,
-    /// Let `CMD input output answer` decide: 0 is AC; 1, 2, 4, 7 and 8 are WA
+    /// The checker, run as `CMD input output answer`. Exit status 0 is AC; 1, 2, 4, 7 and 8 are WA
     #[arg(long, value_name = "CMD")]
     #[serde(deserialize_with = "from_text")]
     pub checker: Option<CommandLine>,
-    /// Let `CMD input output [answer]` talk to the solution, and decide as a checker does
+    /// The interactor, run as `CMD input output [answer]`. Its exit status is read as a checker's
     #[arg(long, value_name = "CMD", conflicts_with_all = ["input_file", "output_file"])]
     #[serde(deserialize_with = "from_text")]
     pub interactor: Option<CommandLine>,
-    /// With 2, the file that the interactor writes in one run is its input in a second [default: 1]
+    /// Runs for each case. With 2, the interactor's first output file is its second input [default: 1]
     #[arg(long, value_name = "N")]
     pub runs: Option<Runs>,
     /// Take each case's last `Score = N` as its score, and compare no output
@@ -64,11 +64,11 @@ pub struct Settings {
     /// Cases to run at once [default: the number of cores]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// The program that is trusted, in place of the example PROBLEM_brute; there may be none
+    /// The brute force, in place of the example PROBLEM_brute. It is optional
     #[arg(long, value_name = "CMD")]
     #[serde(deserialize_with = "from_text")]
     pub brute: Option<CommandLine>,
-    /// Prints an input when called as `CMD SEED SIZE`, in place of the example PROBLEM_generator
+    /// The generator, in place of the example PROBLEM_generator. `CMD SEED SIZE` prints an input
     #[arg(long, value_name = "CMD")]
     #[serde(deserialize_with = "from_text")]
     pub generator: Option<CommandLine>,

@@ -18,7 +18,7 @@ impl Settings {
             check: self.check(package),
             goal: None,
         };
-        // A package's score comes from its validator, and goes with it.
+        // A package's validator gives the score, so there is no score without that validator.
         rules.goal = self.score.map(Goal::from).or(rules.validator().and(package.goal));
         Ok(rules)
     }

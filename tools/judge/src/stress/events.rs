@@ -27,7 +27,7 @@ pub enum Event<'a> {
         overflow: Overflow,
         saved: Saved,
     },
-    /// The failure that has just been told comes with this.
+    /// The input of the failure that has just been reported also causes this overflow.
     FailsByOverflow(Overflow),
     /// The interactor has accepted, and left an output that nothing has judged.
     UnjudgedOutput,
@@ -46,7 +46,7 @@ pub enum Event<'a> {
 
 /// Where a failure was first seen.
 pub enum Origin {
-    /// At the last of so many inputs.
+    /// The search had tried so many inputs, the failing one included.
     Search { inputs: usize },
     /// On the input that this call of the generator gives.
     Largest { command: String },
@@ -59,7 +59,7 @@ pub enum Gap<'a> {
     AnyAnswer,
     /// The checker was given no answer, and may need one.
     AnswerFile,
-    /// It was given none, and failed.
+    /// The checker was given no answer, and failed.
     Checker(&'a Outcome),
     LargestInputs,
     /// A referee failed on the input that this call of the generator gives.
@@ -71,14 +71,14 @@ pub enum Gap<'a> {
     OverflowsOverLimit(&'a Outcome),
 }
 
-/// A failure of another program than the solution, which ends the test. `command` gives the input.
+/// A failure of a helper program, which ends the stress test. `command` is the generator's call.
 pub enum Obstacle {
     Generator { command: String, run: Box<Run>, is_too_large: bool },
     Brute { command: String, input: Input, run: Box<Run>, is_too_slow: bool },
     Referee { input: Input, outcome: Box<Outcome> },
 }
 
-/// An obstacle travels as an error, until it is told as an event.
+/// An obstacle is returned as an error, and `stress::run` turns it into an event.
 impl std::error::Error for Obstacle {}
 
 impl fmt::Display for Obstacle {

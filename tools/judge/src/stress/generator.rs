@@ -32,7 +32,7 @@ pub fn helper_limits(rules: &Rules) -> Limits {
 pub struct GeneratorArguments {
     pub seed: u32,
     pub size: Size,
-    /// For a largest input, the most that each of its lengths may be. It goes in a variable.
+    /// The cap on each length of a largest input. The generator gets the caps in an environment variable.
     pub length_caps: Vec<usize>,
 }
 
@@ -48,7 +48,7 @@ impl GeneratorArguments {
     }
 }
 
-/// Half of the time each size up to `cap` is as likely as another, and otherwise each magnitude.
+/// Returns a size up to `cap`. Half of the draws are uniform, and the others favour small sizes.
 pub fn random_size(cap: usize, random: &mut Rng) -> usize {
     let ceiling = if random.bool() { cap } else { cap >> random.u32(..=cap.ilog2()) };
     random.usize(1..=ceiling)

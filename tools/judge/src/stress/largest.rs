@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 /// This many inputs are run however long they take.
 const FEWEST_INPUTS: usize = 4;
-/// A cap below a range gives its start.
+/// A cap of 0 gives the first length the start of its range.
 const FIRST_LENGTH_AT_START: [usize; 1] = [0];
 
 impl StressTest<'_> {
@@ -44,7 +44,7 @@ impl StressTest<'_> {
                     break;
                 }
                 Trial::BruteCrashed(_) | Trial::BruteTooSlow(_) => {
-                    unreachable!("it has been dropped")
+                    unreachable!("the brute force is not run on the largest inputs")
                 }
             }
         }
@@ -75,7 +75,7 @@ fn largest_inputs(random: &mut Rng) -> Vec<GeneratorArguments> {
     };
     let mut inputs = with_caps(&[]);
     let mut with_one_long_test = with_caps(&FIRST_LENGTH_AT_START);
-    // The first of these is too telling to be left out for lack of time.
+    // One long test often breaks a limit, so it goes among the inputs that always run.
     inputs.insert(FEWEST_INPUTS - 1, with_one_long_test.remove(0));
     inputs.extend(with_one_long_test);
     inputs

@@ -37,7 +37,7 @@ use trial::{Failure, InputJudge};
 /// The flags that steer the search.
 #[derive(clap::Args, Clone, Copy)]
 pub struct SearchOptions {
-    /// How long to search, and at most how long to shrink
+    /// How long to search. Shrinking a failing input may take as long again
     #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = parse_duration)]
     duration: Duration,
     /// The largest SIZE that the search gives the generator

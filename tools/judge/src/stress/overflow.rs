@@ -8,13 +8,13 @@ use anyhow::Result;
 use judge_runner::{CommandLine, Rules, Stopwatch, Verdict};
 use std::time::Duration;
 
-/// The largest inputs and the small ones each get this share of the search's time, and at least one.
+/// The small inputs and the largest ones each get the search's time divided by this.
 const SHARE_OF_DURATION: u32 = 4;
 
 /// What a stress test leaves to be run with overflow checks.
 pub struct Recheck {
     pub(super) inputs: Tried,
-    /// It also owns the folder that the inputs are in.
+    /// The generator also owns the folder that the inputs are in.
     pub(super) generator: Generator,
     pub(super) rules: Rules,
     pub(super) duration: Duration,

@@ -37,7 +37,7 @@ pub fn spare_folder(task: &Task) -> PathBuf {
     task.target.join("stress").join(task.solution.as_ref().map_or("", |_| &task.name))
 }
 
-/// An input that has no answer becomes a case only if it `stands_alone`.
+/// An input with no answer becomes a case only if it `stands_alone`: if no checker needs the answer.
 pub fn save(
     task: &Task,
     solution: &CommandLine,

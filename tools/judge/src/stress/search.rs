@@ -20,7 +20,7 @@ const QUICK_BRUTE_TIME: Duration = Duration::from_millis(50);
 /// How far a search has got without a failure.
 #[derive(Default)]
 pub struct SearchSummary {
-    /// What gave each of the different inputs that have passed.
+    /// The generator's arguments for each different input that has passed.
     pub passed: Vec<GeneratorArguments>,
     pub largest_size: usize,
     /// The largest size that the brute force's speed allows, if the flags allow more.

@@ -164,7 +164,7 @@ impl Subject for Shrinking<'_, '_> {
     }
 }
 
-/// An error with one candidate must not cost the failure in hand. Only Ctrl-C is passed on.
+/// An error with one candidate must not lose the failure found so far. Only Ctrl-C is passed on.
 fn ignore_error<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if signals::is_interrupted() => Err(error),

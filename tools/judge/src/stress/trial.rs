@@ -60,14 +60,14 @@ impl InputJudge {
         }
     }
 
-    /// The checker goes with it, since that may count on its answers.
+    /// This drops the checker too, since the checker may need the brute force's answers.
     pub fn drop_brute(&mut self) {
         if self.brute.take().is_some() {
             self.drop_checker();
         }
     }
 
-    /// The score goes with it, since the checker may be the one to announce that.
+    /// This drops the score too, since the checker may be the program that prints it.
     fn drop_checker(&mut self) {
         self.has_dropped_checker |=
             matches!(self.rules.check, Check::Checker(_) | Check::Validator(_));
@@ -75,12 +75,12 @@ impl InputJudge {
         self.rules.goal = None;
     }
 
-    /// If not, only crashes and broken limits can be found.
+    /// If answers are not checked, only crashes and broken limits can be found.
     pub fn checks_answers(&self) -> bool {
         self.brute.is_some() || self.rules.has_referee()
     }
 
-    /// Returns what it cannot check.
+    /// Returns what the stress test cannot check.
     pub fn gap(&self) -> Option<Gap<'_>> {
         match (&self.checker_failure, &self.brute, &self.rules.check) {
             (Some(outcome), ..) => Some(Gap::Checker(outcome)),

@@ -20,12 +20,12 @@ pub struct BundlerOutput {
     pub inputs: Inputs,
     pub origins: Origins,
     messages: String,
-    /// Whether it looked in a mirror for a file that only the real workspace has.
+    /// Whether the bundler looked in a mirror for a file that only the real workspace has.
     has_missed_a_file: bool,
 }
 
-/// Build the solution first: the bundler has cargo build procedural macros, and cargo alone may keep
-/// a stale one. The bundler's temporary files go in `scratch`, in case it is killed.
+/// The caller must build the solution first, or cargo may give the bundler a stale procedural macro.
+/// The bundler's temporary files go in `scratch`, so that they are removed even if it is killed.
 pub fn run_bundler(
     solution: &Solution,
     flags: &[OsString],
@@ -107,7 +107,7 @@ pub fn bundler_program() -> PathBuf {
 }
 
 pub fn is_clippy_installed(workspace: &Workspace) -> bool {
-    // Under rustup the program is there even if clippy is not, so it has to be tried.
+    // rustup has a `clippy-driver` even without clippy, so only running it shows which.
     let mut clippy = Command::new("clippy-driver");
     let output = clippy.arg("--version").current_dir(&workspace.root).stdin(Stdio::null()).output();
     output.is_ok_and(|output| output.status.success())

@@ -28,7 +28,7 @@ const KNOWN_COMMANDS: [KnownCommand; 5] = [
     },
 ];
 
-/// These words go before the command. On X11, the text lasts only as long as the process that serves
+/// This prefix makes the command ignore SIGHUP. On X11, the text lasts only as long as the process that serves
 /// it, and an editor may close its terminal as soon as `make copy` ends.
 const IGNORING_HANG_UP: [&str; 4] = ["sh", "-c", "trap '' HUP; exec \"$@\"", "sh"];
 
@@ -40,38 +40,29 @@ impl KnownCommand {
     }
 }
 
-/// The command that fills the clipboard on this machine.
-pub struct Clipboard {
-    command: CommandLine,
-    is_chosen_by_user: bool,
+pub fn fill_clipboard(text: &[u8]) -> Result<()> {
+    // A user's command may reach the clipboard through the terminal, and so keeps its stdout.
+    let (line, stdout) = match env::var("CLIPBOARD").ok().filter(|line| !line.trim().is_empty()) {
+        Some(line) => (CommandLine::parse(&line).context("CLIPBOARD")?, Stdio::inherit()),
+        None => (known_command()?, Stdio::null()),
+    };
+    // Files stand in for pipes, which the process that goes on serving the text would hold open.
+    let mut stdin = tempfile::tempfile()?;
+    let mut stderr = tempfile::tempfile()?;
+    stdin.write_all(text)?;
+    stdin.rewind()?;
+    let mut command = line.command_with_prefix(&IGNORING_HANG_UP.map(Into::into));
+    let status = command.stdin(stdin).stdout(stdout).stderr(stderr.try_clone()?).status();
+    let status = status.with_context(|| format!("cannot run `{line}`"))?;
+    stderr.rewind()?;
+    let complaint = io::read_to_string(stderr).unwrap_or_default();
+    ensure!(status.success(), "`{line}` failed, with {status}\n{complaint}");
+    Ok(())
 }
 
-impl Clipboard {
-    pub fn find() -> Result<Self> {
-        if let Some(line) = env::var("CLIPBOARD").ok().filter(|line| !line.trim().is_empty()) {
-            let command = CommandLine::parse(&line).context("CLIPBOARD")?;
-            return Ok(Self { command, is_chosen_by_user: true });
-        }
-        let Some(known) = KNOWN_COMMANDS.iter().find(|known| known.is_usable()) else {
-            bail!("no clipboard: install wl-copy, xclip or xsel, or name a command in CLIPBOARD");
-        };
-        Ok(Self { command: CommandLine::parse(known.line)?, is_chosen_by_user: false })
-    }
-
-    pub fn fill(&self, text: &[u8]) -> Result<()> {
-        // Such a command leaves a process behind to serve the text, which would hold a pipe open.
-        let mut stdin = tempfile::tempfile()?;
-        let mut stderr = tempfile::tempfile()?;
-        stdin.write_all(text)?;
-        stdin.rewind()?;
-        // A user's command may reach the clipboard through the terminal.
-        let stdout = if self.is_chosen_by_user { Stdio::inherit() } else { Stdio::null() };
-        let mut command = self.command.command_with_prefix(&IGNORING_HANG_UP.map(Into::into));
-        let status = command.stdin(stdin).stdout(stdout).stderr(stderr.try_clone()?).status();
-        let status = status.with_context(|| format!("cannot run `{}`", self.command))?;
-        stderr.rewind()?;
-        let complaint = io::read_to_string(stderr).unwrap_or_default();
-        ensure!(status.success(), "`{}` failed, with {status}\n{complaint}", self.command);
-        Ok(())
-    }
+fn known_command() -> Result<CommandLine> {
+    let Some(known) = KNOWN_COMMANDS.iter().find(|known| known.is_usable()) else {
+        bail!("no clipboard: install wl-copy, xclip or xsel, or name a command in CLIPBOARD");
+    };
+    CommandLine::parse(known.line)
 }

@@ -27,8 +27,8 @@ pub fn scratch_folder(workspace: &Workspace) -> Result<ScratchFolder> {
     ScratchFolder::new(&submissions_folder(workspace), ".unverified.")
 }
 
-/// Removes the solution's submission, and takes from earlier runs the right to write it. That right
-/// lasts while the result is current.
+/// Removes the solution's submission, and makes this run the only one that may write a new one.
+/// The returned inputs change when a later run claims the submission in turn.
 pub fn claim(solution: &Solution) -> Result<Inputs> {
     let _lock = lock(solution.problem.workspace)?;
     judge_files::remove(&path_of(solution))?;
@@ -48,7 +48,7 @@ pub fn withdraw<'a>(solutions: impl IntoIterator<Item = &'a Solution<'a>>) -> Re
     Ok(())
 }
 
-/// Does the same for all solutions of these problems, which may be gone.
+/// Removes all submissions of these problems, even if the problems no longer exist.
 pub fn withdraw_problems(workspace: &Workspace, names: &[&str]) -> Result<()> {
     let _lock = lock(workspace)?;
     for name in names {

@@ -9,7 +9,7 @@ mod folder;
 mod receipt;
 
 pub use bundler::{bundler_program, run_bundler};
-pub use clipboard::Clipboard;
+pub use clipboard::fill_clipboard;
 pub use folder::{scratch_folder, withdraw, withdraw_all, withdraw_problems};
 pub use receipt::Findings;
 
@@ -42,17 +42,17 @@ pub struct Submission {
     pub findings: Findings,
 }
 
-/// How far the file has got.
+/// The state of the single file after bundling and judging.
 pub enum File {
-    /// There is no `path` if a run that started later is to decide what is written.
+    /// The file has passed. It has no `path` if a later run has claimed the submission.
     Verified { path: Option<PathBuf>, text: Vec<u8> },
-    /// It compiles, but has not passed its cases.
+    /// The file compiles, but has not passed its cases.
     Unverified,
-    /// It has passed here, but the site is sure to reject it.
+    /// The file has passed here, but the site is sure to reject it.
     UnfitForSite,
-    /// It compiles, but its inputs have changed meanwhile.
+    /// The file compiles, but its inputs have changed meanwhile.
     Outdated,
-    /// The bundler gave none.
+    /// The bundler gave no file.
     Refused,
 }
 
@@ -104,7 +104,7 @@ pub fn verify(
         tell(Event::Judging(event))
     })?;
 
-    // Whoever sees a later save removes the file under this lock, and so cannot miss it.
+    // After a save, the watch takes this lock to remove the file. So a stale file is never left behind.
     let _lock = folder::lock(solution.problem.workspace)?;
     let file = if inputs.has_changed() || task.has_gained_files(&inputs)? {
         File::Outdated

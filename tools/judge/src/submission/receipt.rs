@@ -19,7 +19,7 @@ const BUILD_VARIABLES: &str =
 /// What bundling and judging have shown of a file.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Findings {
-    /// Why the site is sure to reject the file, and why it may.
+    /// Why the site is sure to reject the file. A warning says why the site may reject it.
     pub objections: Vec<String>,
     pub warnings: Vec<String>,
     /// Whether the file could not be checked against the problem's `rust-version`.
@@ -30,7 +30,7 @@ pub struct Findings {
 /// The two files of one solution's receipt.
 pub struct Receipt {
     inputs: PathBuf,
-    /// This has the findings, after a digest of what they hold for.
+    /// This file has the findings, and a digest of the text and the inputs that they apply to.
     findings: PathBuf,
 }
 
@@ -41,7 +41,7 @@ impl Receipt {
         Self { inputs: solution.inputs_record("submission"), findings }
     }
 
-    /// The watch needs the inputs also of a file that fails, so they are written first.
+    /// The inputs are written before judging, since the watch needs them even if the file fails.
     pub fn note_inputs(&self, inputs: &Inputs) -> Result<()> {
         inputs.write(&self.inputs)
     }
@@ -64,7 +64,7 @@ impl Receipt {
     }
 }
 
-/// Returns a digest of what cargo and rustc go by, and do not list among what they have read.
+/// Returns a digest of the settings that affect a build and are not among the files that it lists.
 pub fn circumstances(solution: &Solution, flags: &[OsString]) -> String {
     let root = &solution.problem.workspace.root;
     digest((
@@ -101,7 +101,7 @@ fn cargo_settings(root: &Path) -> Vec<Option<Vec<u8>>> {
     files.map(|file| fs::read(file).ok()).collect()
 }
 
-/// Returns their entries in the lock file. The others change whenever a problem is added.
+/// Returns the lock file's published crates. Its other entries change whenever a problem is added.
 fn published_crates(root: &Path) -> String {
     let lock_file = fs::read_to_string(root.join("Cargo.lock")).unwrap_or_default();
     let entries = lock_file.split("[[package]]").filter(|entry| entry.contains("\nsource = "));

@@ -117,7 +117,7 @@ impl<'a> Task<'a> {
         self.own_solution().is_some_and(|solution| is_solution_untouched(&solution.problem))
     }
 
-    /// Returns whether no flag, and no package that a flag names, has a say in its rules.
+    /// Returns whether the rules are the problem's own, and come from no flag and no package named by `-d`.
     pub fn has_own_rules(&self) -> bool {
         let has_other_package = self.request.directory.is_some() && self.package.format.is_some();
         !has_other_package && !self.request.flags.changes_rules()

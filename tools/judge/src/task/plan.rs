@@ -15,7 +15,7 @@ use std::time::Duration;
 /// The roles of the two examples that a stress test uses.
 pub const BRUTE: &str = "brute";
 pub const GENERATOR: &str = "generator";
-/// The answer that is taken from a second solution is usually that of a slow, sure one.
+/// A second solution that gives an answer is usually a slow one, so it has almost no time limit.
 const TIME_FOR_SECOND: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// How a task's solution is tried. A command here may still be a source file.
@@ -24,7 +24,7 @@ pub struct Plan {
     pub rules: Rules,
     /// How many cases run at once, if not one for each core.
     jobs: Option<NonZeroUsize>,
-    /// Only a stress test has these two.
+    /// Only a stress test has a generator and a brute force.
     pub generator: Option<CommandLine>,
     pub brute: Option<CommandLine>,
 }
@@ -64,7 +64,7 @@ impl Plan {
         self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }
 
-    /// Returns each of its programs, after the words for it.
+    /// Returns the name and the command of each helper program.
     pub fn commands_mut(&mut self) -> Vec<(&'static str, &mut CommandLine)> {
         let referees = self.rules.referees_mut().into_iter();
         let mut commands =

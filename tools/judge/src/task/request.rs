@@ -24,14 +24,14 @@ pub struct Request {
 /// What the solution is run for.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Aim {
-    /// It gets a verdict on each case.
+    /// The solution gets a verdict on each case.
     #[default]
     Judge,
-    /// It gets a verdict on generated inputs.
+    /// The solution gets a verdict on generated inputs.
     Stress,
-    /// Its output becomes a case's expected one.
+    /// The solution's output becomes a case's expected output.
     TakeAnswer,
-    /// It runs on the user's stdin, and so needs no case and no referee.
+    /// The solution runs on the user's stdin, and so needs no case and no referee.
     Run,
 }
 

@@ -1,4 +1,4 @@
-//! Decides which solutions a save puts in doubt, and which of those are worth judging.
+//! Decides which solutions a save may have changed, and which of those are worth judging.
 
 use super::index::Affected;
 use super::round::Job;
@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 /// A library may be used by years of problems. A save of it judges only a contest's worth.
 const MOST_DEPENDENTS_JUDGED: usize = 10;
 
-/// The solutions to judge, the one in hand first.
+/// The solutions to judge. The first is the one that the user is working on, which is said to be in hand.
 #[derive(Default)]
 pub struct Choice {
     pub jobs: Vec<Job>,
@@ -70,7 +70,7 @@ pub fn worth_judging(workspace: &Workspace, mut affected: Vec<Affected>) -> Choi
     choice
 }
 
-/// The one in hand comes first.
+/// The solution that was saved last comes first.
 fn solutions_to_judge<'a>(problem: &Problem<'a>, affected: &Affected) -> Vec<Solution<'a>> {
     let last = problem.solution_saved_last();
     let mut solutions = match saved_solutions(problem.workspace, affected) {

@@ -149,7 +149,7 @@ impl Index {
     }
 
     /// A round's programs may write in the problem's folders, which must not start another round.
-    /// So while it runs, only a file that it reads, a source or a removal counts as saved there.
+    /// So during a round, a save there is only a change to a source or to a file that the round reads.
     fn remove_outputs_of(&mut self, problem: &Problem, changes: &mut Changes) {
         let places =
             self.members.get(&problem.folder).into_iter().flat_map(|member| &member.places);

@@ -19,7 +19,7 @@ pub struct Queue {
     in_hand: Option<Job>,
     /// What is told after the last round.
     closing: Vec<Event>,
-    /// The first and the last of some saves with no long pause between them.
+    /// The times of the first and the last save in a run of saves with no long pause.
     saves: Option<(Instant, Instant)>,
 }
 
@@ -49,7 +49,7 @@ impl Queue {
         jobs.into_iter().rev().for_each(|job| self.jobs.push_front(job));
     }
 
-    /// A single save is judged at once. The longer saves go on, the longer a pause must be.
+    /// A single save is judged at once. After a run of saves, the pause must be twice as long as the run.
     pub fn next_job(&mut self, now: Instant) -> Option<Job> {
         let is_due =
             |(first, last): (Instant, Instant)| now - last >= LONGEST_PAUSE.min(2 * (last - first));

@@ -56,7 +56,7 @@ impl Round {
         Ok(Self { job, process, folder })
     }
 
-    /// Returns the line that the round has left on how the solution stands.
+    /// Returns the line with which the round has summed up its result.
     pub fn state(&self) -> Option<String> {
         std::fs::read_to_string(self.folder.path().join(STATE_FILE)).ok()
     }

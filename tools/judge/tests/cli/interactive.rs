@@ -83,7 +83,7 @@ fn a_long_dialogue_arrives_whole_and_is_shown_in_part() {
     let interactor = "echo 'flood 3;print end'; wc -c >&2; exit 1";
     let outcome = converse(&MISBEHAVE, interactor, &["-t", "20"]);
     outcome.is(1, &["WA"]).says(&((3 << 20) + 4).to_string()).says("solution: end");
-    assert!(outcome.says("(cut to its end)").stdout.lines().count() < 60);
+    assert!(outcome.says("(last lines)").stdout.lines().count() < 60);
 }
 
 #[test]

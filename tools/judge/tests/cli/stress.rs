@@ -157,7 +157,7 @@ fn with_no_brute_force_it_finds_crashes_and_says_what_it_cannot() {
         .says("not checked: the largest inputs");
     stress(&folder, ["cat", "", GENERATOR], &["--duration=0.1", "--checker=sh -c 'exit 3'"])
         .is(0, &[])
-        .says("not checked: what the checker checks");
+        .says("not checked: the answers, as the checker fails");
     let crashing = ["read n; [ $n -lt 4 ]", "", GENERATOR];
     // This checker could not judge the case, even once the solution is mended.
     stress(&folder, crashing, &["--duration=60", "--checker=sh -c 'exit 3'"]).is(1, &["RE"]);
@@ -210,7 +210,7 @@ fn a_brute_force_that_no_size_tames_gets_advice() {
     let brute = "echo memory allocation of 1000000000000 bytes failed >&2; exit 1";
     stress(&Folder::new(), ["cat", brute, GENERATOR], &[])
         .is(2, &[])
-        .says("too slow even at the smallest size: draw the number that it counts up to with jury's `len`");
+        .says("too slow even at the smallest size: in the generator, use `len` in place of `int`");
 }
 
 #[test]

@@ -69,13 +69,17 @@ fn named_files_work_from_import_to_submission() {
 }
 
 #[test]
-fn an_input_alone_is_a_warning_when_bundling_if_the_rest_is_sound() {
+fn an_input_alone_is_not_compared_when_bundling_if_the_rest_is_sound() {
     let copy = Copy::with(&["a"]);
     copy.write("testdata/a/two.in", "50");
     copy.run("scripts/judge test a", 2, &["ERR a/two", "100"]);
-    copy.run("make bundle P=a", 0, &["warning: a/two", "100", "1 not checked"]);
+    copy.run("make bundle P=a", 0, &["1 passed, 0 failed, 1 not compared"]);
     copy.write("testdata/a/two.in", "no number");
     copy.run("make bundle P=a", 2, &["RE  a/two"]);
-    copy.run("rm testdata/a/two.in testdata/a/one.out; make bundle P=a", 2, &["must be accepted"]);
+    copy.run(
+        "rm testdata/a/two.in testdata/a/one.out; make bundle P=a",
+        2,
+        &["ERR a/one", "no expected output"],
+    );
     assert_eq!(copy.submission("a"), None);
 }

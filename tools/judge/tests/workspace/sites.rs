@@ -70,7 +70,7 @@ fn a_call_that_the_sites_rust_lacks_is_refused() {
     let mut watch = Listener::of(&copy, "watch 2>&1");
     watch.read_until("watching");
     copy.append("crates/a/src/main.rs", "// saved");
-    watch.read_until("a: its cases pass, but it is not fit for its site");
+    watch.read_until("a: its cases pass, but the site will reject it");
 }
 
 #[test]

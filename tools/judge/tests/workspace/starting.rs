@@ -104,5 +104,5 @@ fn a_problem_of_project_euler_shows_its_number_until_that_is_accepted() {
     copy.write("template/manifest.toml", "[package]\nedition = '2024'\n[package.metadata.judge]");
     copy.run("make new P=pe6 && make test", 0, &["RAN pe6/own-1", "output:\n      55\n"]);
     copy.run("make accept && make test", 0, &["saved as testdata/pe6/own-1.out", "AC  pe6/own-1"]);
-    copy.run("make accept", 2, &["name one case"]);
+    copy.run("make accept", 2, &["name the case to accept"]);
 }
