@@ -70,14 +70,11 @@ impl Arguments {
 
         // The case is saved before the build, so that a compile error does not lose it.
         let folder = &task.found.folder_for_new_cases;
-        let path = cases::add(
-            folder,
-            Source::User,
-            &mut &input[..],
-            answer.as_mut().map(|text| text as _),
-        )?
-        .input;
-        report.saved(&path, None)?;
+        let answer = answer.as_mut().map(|text| text as _);
+        let new = cases::add(folder, Source::User, &mut &input[..], answer)?;
+        for file in [Some(new.input.clone()), new.answer()].iter().flatten() {
+            report.saved(file, None)?;
+        }
         if task.is_template() {
             return Ok(SUCCESS);
         }
@@ -87,7 +84,7 @@ impl Arguments {
             .found
             .cases
             .iter()
-            .find(|case| case.input == path)
+            .find(|case| case.input == new.input)
             .context("the new case is gone")?;
         let (outcome, kept) = run(&task, case, report)?;
         if outcome.verdict() != Verdict::NotCompared || case.answer().is_some() {

@@ -29,7 +29,7 @@ impl Socket {
         let bind = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match chosen_port {
             Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}"))?,
-            None if is_second => bail!("another `make watch` or `make import` of this workspace is listening already"),
+            None if is_second => bail!("another `make watch` or `make import` is running in this workspace"),
             None => ports.iter().find_map(|&port| bind(port).ok()).with_context(|| {
                 format!("other programs have all the ports that Competitive Companion posts to: {ports:?}")
             })?,

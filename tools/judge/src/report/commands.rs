@@ -91,9 +91,7 @@ impl Report {
     }
 
     pub fn ask_for_answer(&mut self) {
-        self.note(
-            "type or paste the answer, and end it with Ctrl-D; leave it empty if you have none",
-        );
+        self.note("type or paste the answer, if you have it, and end it with Ctrl-D");
     }
 
     /// `old` is the new path of the file that `file` has replaced.
@@ -156,9 +154,7 @@ impl Report {
     pub fn allowed_any(&mut self, problem: &Problem) -> Result<()> {
         let manifest = shell_path(&problem.folder.join("Cargo.toml"));
         self.line(&format!("{manifest} now has compare = \"none\""))?;
-        self.line(
-            "an output that differs is shown and does not fail; crashes and limits still count",
-        )
+        self.line("any output now passes; a crash or a broken limit still fails")
     }
 
     pub fn nothing_to_allow(&mut self, task: &Task, case: &str, verdict: Verdict) -> Result<()> {

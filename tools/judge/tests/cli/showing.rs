@@ -16,8 +16,9 @@ fn what_is_cut_is_in_a_file() {
     let outcome = folder.test("tee /dev/stderr", &[]);
     outcome.says("all of it is in cases/a.in").says("the output is in target/outputs/cases/a.txt");
     let last_forty = indented(&numbers(51)[numbers(11).len()..]);
-    outcome
-        .says(&format!("last lines):\n{last_forty}    the rest is in target/outputs/cases/a.stderr"));
+    outcome.says(&format!(
+        "last lines):\n{last_forty}    the rest is in target/outputs/cases/a.stderr"
+    ));
     for file in ["a.txt", "a.stderr"] {
         assert_eq!(folder.read(&format!("target/outputs/cases/{file}")), numbers(51));
     }
