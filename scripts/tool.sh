@@ -6,7 +6,7 @@ target=${CARGO_TARGET_DIR:-$root/target}
 case $target in /*) ;; *) target=$PWD/$target ;; esac
 # The tools run cargo from other folders, where a relative path would mean another place.
 export CARGO_TARGET_DIR="$target"
-# Cargo draws its bar after half a second, but when quiet only if it is told to.
+# With --quiet, cargo draws its progress bar only if it is told to.
 if [ -t 2 ] && [ "${TERM-}" != dumb ]; then progress=always; else progress=never; fi
 progress="--config=term.progress.when='$progress'" width=--config=term.progress.width=72
 

@@ -7,7 +7,7 @@ use std::ops::RangeBounds;
 use std::panic::Location;
 
 impl Random {
-    /// One of several choices. The first is the simplest.
+    /// One of several choices. Shrinking moves towards the first.
     ///
     /// ```
     /// # let mut random = jury::Random::new(7, jury::Size::UpTo(10));
@@ -23,7 +23,7 @@ impl Random {
         choices[self.int(0..choices.len())].clone()
     }
 
-    /// `n` of these letters. The first is the simplest.
+    /// A string of `n` of these letters. Shrinking moves towards the first letter.
     ///
     /// ```
     /// # let mut random = jury::Random::new(7, jury::Size::UpTo(10));
@@ -67,7 +67,7 @@ impl Random {
         ranks
     }
 
-    /// Puts `items` in some order. The simplest is the one that they have.
+    /// Puts `items` in some order. Shrinking moves towards their original order.
     ///
     /// ```
     /// # let mut random = jury::Random::new(7, jury::Size::UpTo(10));
@@ -142,7 +142,7 @@ impl Random {
         self.assert_room_for(count);
         let total_range = TapeRange::new("split", &total);
         let part_range = TapeRange::new("split", &part);
-        // These bound the sum of the parts that are still to be drawn.
+        // `least` and `most` bound the sum of the parts that are still to be drawn.
         let mut least = total_range.low.max(count as i128 * part_range.low);
         let mut most = total_range.high.min(count as i128 * part_range.high);
         assert!(

@@ -60,7 +60,8 @@ const TREE_SHAPES: [TreeShape; LARGEST_INPUTS] = [
     TreeShape::Binary,
 ];
 
-/// The largest inputs are too few to leave to chance, so consecutive seeds take these in order.
+/// Consecutive seeds of the largest inputs take these distributions in order. Those inputs are so
+/// few that a random choice would miss some.
 const DISTRIBUTIONS_OF_LARGEST: [Distribution; LARGEST_INPUTS] = [
     Distribution::Highest,
     Distribution::Uniform,

@@ -130,7 +130,7 @@ impl Random {
 
     /// The edges of a tree, each from a parent to its child.
     fn fresh_tree(&mut self, n: usize, shape: TreeShape) -> Vec<Edge> {
-        // The first so many vertices keep their numbers. The largest inputs keep the root as
+        // The first `unshuffled` vertices keep their numbers. The largest inputs keep the root as
         // vertex 1, because a search usually starts there and a path is deepest from its end.
         let unshuffled =
             if self.is_largest() { 1 } else { [0, 0, 1, n][self.sampler.rng.usize(..4)] };

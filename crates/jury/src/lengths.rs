@@ -35,8 +35,8 @@ impl Lengths {
         }
     }
 
-    /// Another length than the `usual` one, for a loop that has had these many `tries` in vain.
-    /// It strays further with each try.
+    /// A length near the `usual` one, for a loop that keeps redrawing. The more `tries` the loop
+    /// has had, the further the length may stray.
     pub fn varied(&mut self, usual: usize, low: usize, high: usize, tries: usize) -> usize {
         let distance = tries / 2;
         self.rng.usize(

@@ -31,8 +31,8 @@
 //! other methods on those draws. Users repeat a failure by its seed, so a change must keep the
 //! values that each seed gives, and therefore the order of all calls to the `Rng`.
 //!
-//! The other half is apart from that: `referee` opens the files, `reader` reads them, and `verdict`
-//! ends the program.
+//! Checkers and interactors use none of those modules: `referee` opens the files, `reader` reads
+//! them, and `verdict` ends the program.
 
 #![deny(missing_docs)]
 

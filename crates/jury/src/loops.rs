@@ -1,8 +1,8 @@
 //! Notices a generator that redraws until it gets a valid value, and is not getting one.
 //!
-//! A distribution such as "all at the top" may never give what such a loop waits for. But from here
-//! it looks just like a plain loop that prints what it draws, whose values must be left alone. Only
-//! its length tells it apart. So repeated draws use up an allowance, and are varied after that.
+//! A distribution such as "all at the top" may never give the value that such a loop waits for. The
+//! loop differs from one that prints its draws, whose values must be left alone, only in how long
+//! it runs. So repeated draws use up an allowance, and their values are varied once it is gone.
 
 use crate::tape::Size;
 use std::panic::Location;
@@ -36,12 +36,12 @@ impl Element {
         is_repeated
     }
 
-    /// How many more draws it has than most elements.
+    /// How many draws the element has made beyond `DRAWS_BEFORE_SUSPICION`.
     pub fn excess_draws(&self) -> usize {
         self.draws.saturating_sub(DRAWS_BEFORE_SUSPICION)
     }
 
-    /// Starts to count the excess from one again.
+    /// Lowers the excess to at most one draw, so that varied lengths start near the usual one.
     pub fn restart_excess(&mut self) {
         self.draws = self.draws.min(DRAWS_BEFORE_SUSPICION + 1);
     }
@@ -62,7 +62,7 @@ impl Allowance {
         Self { total: total.clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE), used: 0 }
     }
 
-    /// Returns whether these values were the ones that used it up.
+    /// Counts `values` against the allowance. Returns true only from the call that uses it up.
     pub fn spend(&mut self, values: usize) -> bool {
         let was_used_up = self.is_used_up();
         self.used += values;

@@ -17,7 +17,7 @@ const MOST_ENTRIES: usize = 100_000;
 /// In a replay, a loop that redraws would get the simplest value for ever once the tape has run out.
 /// After this many draws, it gets fresh values instead.
 const DRAWS_BEFORE_FRESH: usize = 256;
-/// Lengths inside a list may use this much of the size, however many elements share it.
+/// Sharing the size among a list's elements never lowers it below this.
 const SMALLEST_SHARE_OF_SIZE: usize = 4;
 
 /// A generator's source of values. An impossible request panics, and names the method.
@@ -38,8 +38,9 @@ pub struct Random {
 }
 
 impl Random {
-    /// For a program that is called with `SEED SIZE`, where SIZE is a number or `max`.
-    /// A failure can be shrunk only if this is dropped, so do not end with `process::exit`.
+    /// Reads the arguments `SEED SIZE`, where SIZE is a number or `max`. The tape is written when
+    /// this value is dropped, so a generator that ends with `process::exit` cannot have its
+    /// failures shrunk.
     pub fn from_args() -> Self {
         let Some((seed, size)) = seed_and_size() else {
             eprintln!("error: expected SEED SIZE, as in `7 20`, or `7 max` for a largest input");
@@ -92,9 +93,10 @@ impl Random {
         self.tape.as_ref()
     }
 
-    /// A number that the work grows with: a length, or an N that the brute force counts up to.
-    /// It is low at a small SIZE, and the range's end in the largest inputs. In some of those, the first
-    /// length is at its start instead, which for a number of tests makes one long test.
+    /// Draws a number that the work grows with: a length, or an N that the brute force counts up
+    /// to. It is low at a small SIZE, and is the end of its range in the largest inputs. Some of
+    /// the largest inputs put the first length at the start of its range instead, so that a count
+    /// of tests gives one long test.
     ///
     /// ```
     /// use jury::{Random, Size};
@@ -169,7 +171,7 @@ impl Random {
         elements
     }
 
-    /// Whether this is one of the largest inputs, which the brute force is not given.
+    /// True while a maximum-size input is generated. The brute force is not run on those inputs.
     ///
     /// ```
     /// # let mut random = jury::Random::new(7, jury::Size::UpTo(1000));
@@ -189,7 +191,8 @@ impl Random {
         low: i128,
         high: i128,
     ) -> i128 {
-        // A few uniform values harm no input but one with a pattern, so only that one waits.
+        // A loop that may be stuck gets an occasional uniform value. That would spoil an input with
+        // a pattern, so such an input gets them only once the allowance is used up.
         let may_be_looping = self.element.excess_draws() > 0
             && (self.allowance.is_used_up() || !self.sampler.has_pattern());
         let fresh = if may_be_looping && self.sampler.rng.u8(..8) == 0 {
@@ -287,10 +290,10 @@ impl Random {
         let discarded = if self.allowance.is_used_up() { self.allowance.total } else { 0 };
         assert!(
             self.value_count.saturating_add(values) <= MOST_VALUES + discarded,
-            "the input passes {} million values, as nested lengths multiply, or a loop redraws in vain.\n\
+            "the input passes {} million values: nested lengths multiply, or a loop never gets a valid value.\n\
              If the problem bounds their sum, state that total: `for n in random.split(..=200_000, t, 1..)`.\n\
              If it bounds their product, let one depend on the other: `random.len(1..=200_000 / height)`.\n\
-             If a loop waits for a valid value, see that there is one at every length.",
+             If a loop waits for a valid value, make sure that one exists at every length.",
             MOST_VALUES / 1_000_000
         );
     }

@@ -19,8 +19,9 @@ enum Author {
     Jury,
 }
 
-/// Reads tokens, never further than it must, and ends the program at one that is missing or bad.
-/// That [rejects](reject) the solution if it wrote them, and otherwise [fails](fail).
+/// Reads tokens without waiting for more text than it needs. A missing or bad token ends the
+/// program: it [rejects](reject) the solution if the solution wrote the text, and otherwise
+/// [fails](fail).
 ///
 /// ```
 /// let mut output = jury::Reader::of_solution("YES\n3\n1 2.5 4\n".as_bytes());
@@ -55,7 +56,10 @@ impl Reader {
     /// any test of the form `if error > tolerance { reject(…) }`.
     pub fn read<T: FromStr>(&mut self) -> T {
         let Some(token) = self.token() else {
-            self.blame_author(format!("ends where a value ({}) is due", short_type_name::<T>()))
+            self.blame_author(format!(
+                "ends where a value ({}) is expected",
+                short_type_name::<T>()
+            ))
         };
         let is_barred = matches!(self.author, Author::Solution) && is_nan::<T>(&token);
         let Some(value) = token.parse().ok().filter(|_| !is_barred) else {
@@ -93,7 +97,7 @@ impl Reader {
     /// Ends the program if another token follows.
     pub fn expect_end(&mut self) {
         if let Some(token) = self.token() {
-            self.blame_author(format!("goes on past its end, with {}", quoted(&token)));
+            self.blame_author(format!("has an extra token, {}", quoted(&token)));
         }
     }
 
@@ -130,7 +134,7 @@ impl Reader {
         }
     }
 
-    /// Ends the program with a sentence of the text's name and `fault`.
+    /// Ends the program with a message that is the text's name followed by `fault`.
     fn blame_author(&self, fault: String) -> ! {
         let message = format!("{} {fault}", self.name);
         match self.author {

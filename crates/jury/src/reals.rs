@@ -4,7 +4,8 @@ use crate::integer::format_range;
 use crate::random::Random;
 use std::ops::{Bound, RangeBounds};
 
-/// An `f64` has about 16 digits, so more than this many could not be told apart.
+/// The largest allowed value, in units of its last decimal. An `f64` has about 16 digits, so it
+/// could not tell larger values from their neighbours.
 const MOST_UNITS: f64 = 1e19;
 
 impl Random {
@@ -17,7 +18,8 @@ impl Random {
     /// ```
     #[track_caller]
     pub fn real(&mut self, range: impl RangeBounds<f64>, decimals: u32) -> f64 {
-        // It is drawn as a whole number of its last decimal, and so shrinks as any integer does.
+        // The number is drawn as an integer, in units of its last decimal, so it shrinks as
+        // integers do.
         let scale = 10_i128.pow(decimals.min(38)) as f64;
         let [first, last] = [range.start_bound(), range.end_bound()].map(|bound| match bound {
             Bound::Included(end) | Bound::Excluded(end) => (end * scale).round(),

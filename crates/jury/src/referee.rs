@@ -98,7 +98,7 @@ impl Interactor {
         _ = io::stdout().write_all(format!("{line}\n").as_bytes());
     }
 
-    /// Ends the solution's input, for one that reads to the end before it answers.
+    /// Closes the solution's stdin, for a solution that reads to the end before it answers.
     #[cfg(unix)]
     #[allow(unsafe_code)]
     pub fn stop_sending(&mut self) {
@@ -110,8 +110,8 @@ impl Interactor {
         }
     }
 
-    /// Writes the `output` file, for a checker to judge afterwards. In a problem with `runs = 2`, that
-    /// of the first run is the `input` of the second.
+    /// Writes the `output` file, for a checker to judge afterwards. In a problem with `runs = 2`,
+    /// the first run's `output` is the second run's `input`.
     pub fn write_output(&self, text: impl Display) {
         if let Err(error) = fs::write(&self.output, format!("{text}\n")) {
             fail(format!("cannot write {}: {error}", self.output.display()));

@@ -1,4 +1,4 @@
-//! What a generator and the judge agree on. Above all that is the [`Tape`], a record of the
+//! What a generator and the judge agree on. The main part is the [`Tape`], a record of the
 //! generator's choices that `make stress` edits to shrink an input.
 //!
 //! Any tape gives a valid input: a value is clamped to the range that is asked for, and a missing
@@ -20,7 +20,7 @@ pub const LARGEST_INPUTS: usize = 6;
 /// How long an input may be. It is a generator's SIZE argument.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Size {
-    /// Each length is among the first so many values of its range.
+    /// Each length is among the lowest values of its range, and this is how many of them.
     UpTo(usize),
     /// Each length is the end of its range. It is written `max`.
     Largest,

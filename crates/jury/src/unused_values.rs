@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-/// The values of a range that have not been taken. Its memory grows only with those that have.
+/// The values of a range that have not been taken. Only the taken values use memory.
 pub struct UnusedValues {
     low: i128,
     high: i128,

@@ -51,14 +51,14 @@ fn a_checker_blames_whoever_wrote_the_bad_token() {
         (["3", "1 4", ""], 0, ""),
         (["3", "1 4", "9"], 1, "the sum is 4"),
         (["3", "4", "9"], 1, "the solution's output has 4, which is not in 1..=3"),
-        (["3", "2 9", "9"], 1, "the solution's output ends where a value (i64) is due"),
+        (["3", "2 9", "9"], 1, "the solution's output ends where a value (i64) is expected"),
         (
             ["3", "1 x\x1b", "9"],
             1,
             r#"the solution's output has "x\u{1b}", which is not a valid i64"#,
         ),
-        (["3", "1 9 9", "9"], 1, r#"the solution's output goes on past its end, with "9""#),
-        (["", "1 9", "9"], 3, "the input ends where a value (usize) is due"),
+        (["3", "1 9 9", "9"], 1, r#"the solution's output has an extra token, "9""#),
+        (["", "1 9", "9"], 3, "the input ends where a value (usize) is expected"),
         (["3", "1 9", "?"], 3, r#"the answer file has "?", which is not a valid i64"#),
     ] {
         let folder = folder_for("checker");

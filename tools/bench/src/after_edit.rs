@@ -7,12 +7,12 @@ use std::cell::Cell;
 use std::fs;
 use std::path::Path;
 
-/// A solution that has read the list `a` before its `body` runs.
+/// A solution to bundle. Its `body` can use the list `a`, which is read from the input.
 struct Solution {
     title: &'static str,
     dependency: &'static str,
     body: &'static str,
-    /// What it prints for [`RUN`].
+    /// What the solution prints when [`RUN`] runs it.
     answer: &'static str,
 }
 

@@ -15,7 +15,7 @@ pub struct Copy {
 }
 
 impl Copy {
-    /// Its target folder is kept, so that the tools are built only once.
+    /// Makes a copy whose target folder outlives it, so that the tools are built only once.
     pub fn new(scratch: &Path) -> Result<Self> {
         Self::at(&scratch.join("copy"), crate::target_folder()?.join("bench"))
     }
@@ -29,7 +29,7 @@ impl Copy {
         Ok(Self { root: root.into(), target })
     }
 
-    /// Another, with `MANY` problems and with what this one has built.
+    /// Makes a second copy that has `MANY` problems, and starts with this copy's builds.
     pub fn crowded(&self, scratch: &Path) -> Result<Self> {
         let copy = Self::at(&scratch.join("crowded"), scratch.join("crowded/target"))?;
         self.run("cp -Rp \"$CARGO_TARGET_DIR\" ../crowded/target")?;

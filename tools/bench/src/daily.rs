@@ -1,4 +1,4 @@
-//! The daily loop.
+//! Times the commands that a user types most often, through make.
 
 use crate::copy::Copy;
 use crate::measure::race;
@@ -34,19 +34,19 @@ pub fn edit(scratch: &Path) -> Result<()> {
         let source = copy.root.join(format!("crates/{problem}/src/main.rs"));
         fs::write(&source, fs::read_to_string(&source)?.replace(right, wrong))?;
         let caught = copy.run(&format!("make test P={problem} | grep ^WA"));
-        caught.with_context(|| format!("the cases of {problem} pass the write-ups' rule"))?;
+        caught.with_context(|| format!("the cases of {problem} pass a wrong solution"))?;
         let cases = format!("testdata/{problem}");
         let stress = format!("rm -rf {cases}; make stress P={problem} >&2 || cat {cases}/*.in");
         let [(time, saved)] = race(7, [&|| copy.run(&stress)])?;
         ensure!(saved == smallest, "stress saved {saved:?} for {problem}");
-        println!("  make stress P={problem} with the write-ups' rule: {:.0} ms", time.wall);
+        println!("  make stress P={problem} on a wrong solution: {:.0} ms", time.wall);
     }
     Ok(())
 }
 
 pub fn copy(scratch: &Path) -> Result<()> {
     let copy = Copy::new(scratch)?;
-    // A large library makes bundling slow, and gives `make copy` no more to look at.
+    // A large library slows bundling down, but not the reuse of a verified file.
     copy.run("echo 'fn _unused() { ac_library::Dsu::new(1); }' >>crates/cf106068c/src/main.rs")?;
     let line = "make copy P=cf106068c CLIPBOARD='cat >pasted'";
     copy.run(line)?;
@@ -114,7 +114,8 @@ pub fn watch(scratch: &Path) -> Result<()> {
     for (copy, count) in [(&few, "3"), (&many, "1,000")] {
         let (mut watched, mut typed) = (Vec::new(), Vec::new());
         for _ in 0..11 {
-            // The watch is gone before the next edit, which it would otherwise build too.
+            // Each round has its own watch, since one that kept running would also build the next
+            // edit.
             watched.push(Watch::start(copy)?.time_a_save(copy)?);
             copy.run(EDIT)?;
             let start = Instant::now();

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-/// Milliseconds.
+/// The time of one run, in milliseconds.
 #[derive(Clone, Copy)]
 pub struct Time {
     pub cpu: f64,
@@ -41,7 +41,7 @@ pub fn race<const N: usize>(rounds: usize, jobs: [Job; N]) -> Result<[(Time, Str
     }))
 }
 
-/// A race of one-threaded programs, all on one core: a shared machine's cores differ in speed.
+/// Races one-threaded programs on a single core, since a shared machine's cores differ in speed.
 pub fn race_on_one_core<const N: usize>(
     rounds: usize,
     jobs: [Job; N],
@@ -79,7 +79,7 @@ pub fn feed(program: &Path, input: &Path) -> Result<String> {
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.stdin(Stdio::null());
-    // What the `make` that started the benchmark was told is not meant for those it starts.
+    // The variables given to `make bench` must not reach the `make` commands that it times.
     for inherited in ["ARGS", "DEBUG", "MAKEFLAGS", "MAKELEVEL", "OPEN", "P"] {
         command.env_remove(inherited);
     }

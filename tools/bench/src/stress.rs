@@ -11,7 +11,7 @@ use std::{fs, io};
 
 const SEEDS: usize = 5;
 
-/// What became of one search that found the bug.
+/// The figures of one stress test that found the bug.
 struct Found {
     is_smallest: bool,
     search_runs: usize,

@@ -5,7 +5,7 @@ use std::str::SplitWhitespace;
 
 /// A problem with a right solution and a wrong one.
 pub struct Bug {
-    /// A few words that no other bug has.
+    /// A short name, which must be unique.
     pub name: &'static str,
     /// Makes the text of one valid input.
     pub generate: fn(&mut Random) -> String,
@@ -18,17 +18,14 @@ pub struct Bug {
 }
 
 impl Bug {
-    /// The right solution's answer.
     pub fn right_answer(&self, input: &str) -> Vec<i64> {
         (self.solve)(&mut Input(input.split_whitespace()), false)
     }
 
-    /// The answer of the solution that has the bug.
     pub fn buggy_answer(&self, input: &str) -> Vec<i64> {
         (self.solve)(&mut Input(input.split_whitespace()), true)
     }
 
-    /// Whether the two answers differ.
     pub fn fails_on(&self, input: &str) -> bool {
         self.buggy_answer(input) != self.right_answer(input)
     }
@@ -38,12 +35,10 @@ impl Bug {
 pub struct Input<'a>(SplitWhitespace<'a>);
 
 impl<'a> Input<'a> {
-    /// Reads a word.
     pub fn word(&mut self) -> &'a [u8] {
         self.0.next().expect("a word").as_bytes()
     }
 
-    /// Reads an integer.
     pub fn int(&mut self) -> i64 {
         self.0.next().and_then(|word| word.parse().ok()).expect("a number")
     }
@@ -53,7 +48,6 @@ impl<'a> Input<'a> {
         self.int() as usize
     }
 
-    /// Reads `count` integers.
     pub fn ints(&mut self, count: usize) -> Vec<i64> {
         (0..count).map(|_| self.int()).collect()
     }

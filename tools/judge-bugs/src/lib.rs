@@ -4,13 +4,11 @@
 //! wrong solution, and the smallest input on which the two differ. The shrinker's tests run the
 //! bugs in process, and `make bench` gives them to the whole judge.
 //!
-//! The bugs form two sets. The shrinker's passes were written against [`TUNING_BUGS`], so those
-//! flatter it. [`HELD_OUT_BUGS`] show better how it does on a user's bug.
+//! The bugs form two sets. The shrinker's passes were written against [`TUNING_BUGS`], so it does
+//! unusually well on them. [`HELD_OUT_BUGS`] show better how it does on a user's bug.
 //!
 //! To add a bug, write it in the module of its topic and list it in one of the sets. Find its
 //! smallest input by reasoning or by an exhaustive search, since the shrinker is what is on test.
-
-#![deny(missing_docs)]
 
 mod arrays;
 mod bug;

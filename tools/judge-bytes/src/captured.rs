@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::os::unix::fs::FileExt;
 use tempfile::{SpooledData, SpooledTempFile};
 
-/// Of a longer stderr or dialogue, the middle is left out.
+/// A stderr or a dialogue that is longer than this has its middle left out.
 const LOG_CAP_MIB: u64 = 16;
 const LOG_END_BYTES: usize = 1 << 15;
 const GAP_MARK: &[u8] = b"\n[the middle is left out]\n";
@@ -40,7 +40,6 @@ impl From<File> for Captured {
 }
 
 impl Captured {
-    /// Returns the size in bytes.
     pub fn size(&self) -> u64 {
         match &self.0 {
             SpooledData::InMemory(bytes) => bytes.get_ref().len() as u64,
@@ -48,7 +47,6 @@ impl Captured {
         }
     }
 
-    /// Reads it from the start.
     pub fn reader(&self) -> Box<dyn Read + '_> {
         self.reader_from(0)
     }
@@ -60,7 +58,7 @@ impl Captured {
         bytes
     }
 
-    /// Returns whether `phrase` is in its last few kilobytes, where a program's last words are.
+    /// Returns whether `phrase` is in the last few kilobytes, where a crash message would be.
     pub fn ends_with_mention_of(&self, phrase: &str) -> bool {
         String::from_utf8_lossy(&self.end(LONGEST_LINE as usize)).contains(phrase)
     }
@@ -94,7 +92,7 @@ impl Captured {
         copy.finish()
     }
 
-    /// Calls `visit` with each line. A very long one comes in pieces.
+    /// Calls `visit` with each line. A very long line comes in pieces.
     pub fn for_each_line(&self, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
         let mut reader = BufReader::new(self.reader());
         let mut line = Vec::new();
@@ -127,9 +125,10 @@ impl Read for FileReader<'_> {
     }
 }
 
-/// Collects a stream that has no limit: its first 16 MiB, and its end.
+/// Collects a stream of any length, and keeps its first 16 MiB and its end.
 ///
-/// It never fails, since a log must not change a verdict. A full disk only widens the gap.
+/// Logging never fails, since it must not change a verdict. On a full disk, more of the middle is
+/// left out.
 #[derive(Default)]
 pub struct Log {
     start: Option<File>,
@@ -138,7 +137,6 @@ pub struct Log {
 }
 
 impl Log {
-    /// Adds the next bytes of the stream.
     pub fn push(&mut self, bytes: &[u8]) {
         self.end.extend_from_slice(bytes);
         if self.end.len() > 2 * LOG_END_BYTES {
@@ -148,12 +146,11 @@ impl Log {
         }
     }
 
-    /// Returns whether only the end of what follows will be kept.
+    /// Returns whether the log has reached its cap, after which it keeps only the stream's end.
     pub fn is_full(&self) -> bool {
         self.has_gap
     }
 
-    /// Returns what has been kept.
     pub fn finish(self) -> Captured {
         let mark = if self.has_gap { GAP_MARK } else { &[] };
         let rest = [mark, &self.end].concat();
@@ -165,7 +162,7 @@ impl Log {
         rest.into()
     }
 
-    /// Returns whether there was room for the first `count` bytes of `end`.
+    /// Appends the first `count` bytes of `end` to the file `start`. Returns false if that is full.
     fn move_to_start(&mut self, count: usize) -> io::Result<bool> {
         let file = match &mut self.start {
             Some(file) => file,

@@ -8,7 +8,6 @@ const EXCERPT_BYTES: usize = 4096;
 
 /// The bytes around one place in an output.
 pub struct Surroundings {
-    /// The place itself.
     pub position: Position,
     /// The bytes before the character at that place.
     pub before: Vec<u8>,
@@ -17,7 +16,6 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    /// Reads the bytes around `position` in `file`.
     pub fn read(file: &mut (impl Read + Seek), position: Position) -> io::Result<Self> {
         let start = position.offset.saturating_sub(EXCERPT_BYTES as u64);
         let distance = position.offset - start;
@@ -40,9 +38,7 @@ impl Surroundings {
 
 /// The two outputs of a wrong answer, around their first difference.
 pub struct Mismatch {
-    /// The expected output.
     pub expected: Surroundings,
-    /// The solution's output.
     pub actual: Surroundings,
 }
 

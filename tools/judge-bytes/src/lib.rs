@@ -5,7 +5,7 @@
 //!
 //! Users wait while the judge is built, so this is the only one of its crates that is optimised. A
 //! generic function is compiled in the crate that calls it, so a hot loop must not be generic.
-#![deny(missing_docs, unsafe_code)]
+#![deny(unsafe_code)]
 
 mod captured;
 pub mod compare;

@@ -5,14 +5,12 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-/// What can be said about a generated input without reading it again.
+/// The facts about a generated input that are collected while it is written.
 #[derive(Clone, Copy)]
 pub struct InputDigest {
-    /// The size in bytes.
     pub length: u64,
-    /// Equal inputs have equal hashes.
     pub hash: u64,
-    /// Whether it has nothing but whitespace.
+    /// Whether the input has nothing but whitespace.
     pub is_blank: bool,
 }
 

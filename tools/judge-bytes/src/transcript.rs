@@ -2,7 +2,7 @@
 
 use crate::captured::{Captured, Log};
 
-/// A side that prints this much with no newline has it written down all the same.
+/// An unfinished line is written to the transcript once it is longer than this.
 const LONGEST_LINE: usize = 1 << 16;
 /// Once the log is full, only this many lines of each burst are written, so a flood costs little.
 const LINES_OF_A_FLOOD: usize = 64;
@@ -10,14 +10,12 @@ const LINES_OF_A_FLOOD: usize = 64;
 /// One of the two programs in a dialogue.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
-    /// The program that is judged.
     Solution,
-    /// The program that it talks to.
     Interactor,
 }
 
 impl Side {
-    /// Returns what stands before each of its lines.
+    /// Returns the label that starts each of this side's lines in a transcript.
     pub fn prefix(self) -> &'static [u8] {
         match self {
             Self::Solution => b"  solution: ",
@@ -26,7 +24,7 @@ impl Side {
     }
 }
 
-/// The third speaker, after the two sides.
+/// The solution's stderr counts as a third speaker, whose index follows those of the two sides.
 const SOLUTIONS_STDERR: usize = 2;
 const STDERR_PREFIX: &[u8] = b"    stderr: ";
 
@@ -34,7 +32,7 @@ const STDERR_PREFIX: &[u8] = b"    stderr: ";
 #[derive(Default)]
 pub struct Transcript {
     log: Log,
-    /// The line that each of those three is in the middle of.
+    /// The unfinished line of each speaker.
     incomplete: [Vec<u8>; 3],
     /// The solution's lines alone, which is what a visualiser reads.
     solution_output: Log,
@@ -49,7 +47,8 @@ impl Transcript {
         self.add(side as usize, bytes);
     }
 
-    /// The interactor's stderr is its message, and is shown apart.
+    /// Adds the solution's stderr. The interactor's is left out, since the report shows it
+    /// separately as the interactor's message.
     pub fn record_stderr(&mut self, side: Side, bytes: &[u8]) {
         if side == Side::Solution {
             self.add(SOLUTIONS_STDERR, bytes);

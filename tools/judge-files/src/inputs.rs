@@ -1,4 +1,4 @@
-//! The one answer to "has anything changed?": what a step has read, and how that was at the time.
+//! Records what a step has read and in which state, to tell later whether any of it has changed.
 
 use crate::programs::find_program;
 use crate::stamp::{FileStamp, hash_of};
@@ -10,19 +10,18 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
 
-/// No input has this state, so one that is given it never counts as unchanged.
+/// No real input has this state, so an input that is recorded with it always counts as changed.
 const CHANGED_WHILE_READ: u64 = 0;
 
 /// Something that a result depends on.
 #[derive(Clone, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Input {
-    /// A file, or its absence. Links are followed anew at each look.
+    /// A file, which may be missing. Symbolic links are followed again at each check.
     File(PathBuf),
     /// A program, by its path or its name in `PATH`.
     Program(PathBuf),
-    /// An environment variable.
     Variable(String),
-    /// Whatever a program has read that does not tell, such as a script.
+    /// Stands for the inputs of a program that does not list what it reads, such as a script.
     Unknown,
 }
 
@@ -35,7 +34,8 @@ impl Input {
         match self {
             Self::File(path) => hash_of(FileStamp::of(path)),
             Self::Program(name) => {
-                // Cargo links a program anew at each build, which changes the rest of its stamp.
+                // Only the size and date count, since cargo renews a program's hard link at each
+                // build, which changes the rest of its stamp.
                 let stamp = find_program(name.as_os_str()).and_then(|path| FileStamp::of(&path));
                 hash_of(stamp.map(|stamp| (stamp.size, stamp.modified)))
             }
@@ -52,16 +52,16 @@ impl Inputs {
         self.insert(input, state);
     }
 
-    /// Notes a file that was read at some time since `started`.
+    /// Notes a file that was read at some time since `started`. If the file was written since then,
+    /// it counts as changed.
     pub fn add_file_read_since(&mut self, file: PathBuf, started: SystemTime) {
         let stamp = FileStamp::of(&file);
-        // A date in the future comes from a file server whose clock is ahead.
+        // A date in the future is not a recent write, but a file server whose clock is ahead.
         let is_recent =
             stamp.is_some_and(|stamp| (started..=SystemTime::now()).contains(&stamp.changed));
         self.insert(Input::File(file), if is_recent { CHANGED_WHILE_READ } else { hash_of(stamp) });
     }
 
-    /// Adds the inputs of another step.
     pub fn extend(&mut self, other: &Self) {
         for (input, &state) in &other.0 {
             self.insert(input.clone(), state);
@@ -85,19 +85,18 @@ impl Inputs {
         !self.0.contains_key(&Input::Unknown) && !self.has_changed()
     }
 
-    /// Returns whether each of the `others` is among these, in whatever state.
+    /// Returns whether every input of `others` is also recorded here, in any state.
     pub fn include(&self, others: &Self) -> bool {
         others.0.keys().all(|input| self.0.contains_key(input))
     }
 
-    /// Returns the files among them.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.0
             .keys()
             .filter_map(|input| if let Input::File(path) = input { Some(path) } else { None })
     }
 
-    /// Writes them to a file, each as `KIND STATE NAME` and a NUL, which no name can hold.
+    /// Writes each input to `record` as `KIND STATE NAME`, ended by a NUL, which no name can hold.
     pub fn write(&self, record: &Path) -> Result<()> {
         let mut bytes = Vec::new();
         for (input, state) in &self.0 {

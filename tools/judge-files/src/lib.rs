@@ -5,7 +5,7 @@
 //! [`ScratchFolder`] that a killed judge left is removed by the next one. Every error names its
 //! file as the user would type it, through [`shell_path`]. [`Inputs`] remembers what a step has
 //! read, and tells later whether any of it has changed.
-#![deny(missing_docs, unsafe_code)]
+#![deny(unsafe_code)]
 
 mod inputs;
 mod paths;

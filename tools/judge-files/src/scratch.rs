@@ -31,7 +31,8 @@ impl ScratchFolder {
 
     /// Creates a folder among the system's temporary files.
     pub fn temporary(prefix: &'static str) -> Result<Self> {
-        // There may be very many temporary files, so each prefix is searched for only once.
+        // The temporary folder may be huge, so it is searched for abandoned folders only once for
+        // each prefix.
         static SEARCHED: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
         let parent = std::env::temp_dir();
         if SEARCHED.lock().is_ok_and(|mut prefixes| prefixes.insert(prefix)) {
@@ -40,7 +41,6 @@ impl ScratchFolder {
         Self::create(&parent, prefix).with_context(cannot_write_temporary_file)
     }
 
-    /// Returns where the folder is.
     pub fn path(&self) -> &Path {
         self.folder.path()
     }

@@ -1,4 +1,4 @@
-//! Tells one state of a file or a value from another, without keeping it.
+//! Stamps of files and digests of values, which show a change without storing the content.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::os::unix::fs::MetadataExt;
@@ -17,7 +17,7 @@ pub struct FileStamp {
 }
 
 impl FileStamp {
-    /// Follows links. A folder has only its identity, since any editor's swap file dates it anew.
+    /// Follows links. A folder's stamp has no dates, since an editor's swap file would change them.
     pub fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok()?;
         let inode = metadata.ino();
@@ -29,8 +29,8 @@ impl FileStamp {
         Some(Self { inode, size: metadata.len(), modified: metadata.modified().ok()?, changed })
     }
 
-    /// Returns when the file was written. One that is dated in the future was written by the time
-    /// that it got that date.
+    /// Returns when the file was written. For a file that is dated in the future, this is the time
+    /// at which it was given that date.
     pub fn saved(self) -> SystemTime {
         self.modified.min(self.changed)
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 const UTF8_MARK: &[u8] = "\u{feff}".as_bytes();
-/// `>` writes these in Windows PowerShell.
+/// Windows PowerShell's `>` writes UTF-16, with one of these marks.
 const UTF16_MARKS: [&[u8]; 2] = [b"\xff\xfe", b"\xfe\xff"];
 
 /// Returns how many bytes at the start of a text are a byte-order mark.
@@ -19,7 +19,7 @@ pub fn mark_length(text: &[u8]) -> usize {
 
 /// A file as a site would have it: the file itself, or a temporary copy without its mark.
 pub struct TextFile {
-    /// The absolute path, which lasts until this is dropped.
+    /// The absolute path. A temporary copy is removed when this value is dropped.
     pub path: PathBuf,
     _copy: Option<NamedTempFile>,
 }
@@ -42,7 +42,8 @@ impl TextFile {
     }
 }
 
-/// Opens a [`TextFile`]. A program that seeks in it or maps it finds no mark either.
+/// Opens a file without its byte-order mark. A file with a mark is copied, so that a program that
+/// seeks in it or maps it cannot find the mark.
 pub fn open_text(path: &Path) -> Result<File> {
     match open_past_mark(path)? {
         (file, false) => Ok(file),
@@ -56,7 +57,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text.replace("\r\n", "\n"))
 }
 
-/// Also returns whether there was a mark.
+/// Opens a file just after its byte-order mark, and also returns whether it had one.
 fn open_past_mark(path: &Path) -> Result<(File, bool)> {
     if path.is_dir() {
         let what = if path.is_symlink() { "a link to a folder" } else { "a folder" };

@@ -82,7 +82,7 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
 mod tests {
     use super::*;
 
-    /// It fails as a write to a full disk does, after a part has been copied.
+    /// A reader that always fails, to imitate a disk that fills up during a copy.
     struct FullDisk;
 
     impl Read for FullDisk {

@@ -18,7 +18,7 @@
 //! Cargo loads every member before it builds one, and stops at the first that is broken. So this
 //! crate reads the few manifests that it needs by itself, and runs cargo in a [`BuildRoot`] that
 //! holds nothing else. It prints nothing, and knows nothing of judging.
-#![deny(missing_docs, unsafe_code)]
+#![deny(unsafe_code)]
 
 mod build;
 mod lookup;

@@ -7,7 +7,6 @@ use judge_files::shell_path;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// The message for a workspace that has no problem.
 pub const NO_PROBLEMS: &str = "no member of the workspace has [package.metadata.judge]";
 const SUGGESTED_NAMES: usize = 3;
 
@@ -38,7 +37,7 @@ impl<'a> Problem<'a> {
         found.cloned().ok_or_else(|| unknown_name(name, &problems))
     }
 
-    /// Returns the problems whose names match a pattern such as `lc-*`, of which there must be one.
+    /// Returns the problems whose names match a pattern such as `lc-*`. Fails if there are none.
     pub fn matching(workspace: &'a Workspace, pattern: &str) -> Result<Vec<Self>> {
         let glob = glob::Pattern::new(pattern).with_context(|| format!("`{pattern}`"))?;
         let mut problems = Self::all(workspace);
@@ -47,7 +46,7 @@ impl<'a> Problem<'a> {
         Ok(problems)
     }
 
-    /// Most problems are named as their folder, and can be found without reading the others.
+    /// Looks only in the folder called `name`. That finds most problems without reading the others.
     fn in_folder_named(workspace: &'a Workspace, name: &str) -> Option<Self> {
         if Path::new(name).file_name()? != name {
             return None;

@@ -12,15 +12,14 @@ use toml_edit::{Document, DocumentMut, Item};
 pub struct Manifest {
     folder: PathBuf,
     document: Document<String>,
-    /// The file, as it was when it was read.
+    /// The state of the manifest's file when it was read.
     pub inputs: Inputs,
-    /// Whether the file does not have this text.
+    /// Whether this text is only proposed, and is not what the file holds.
     pub(crate) is_draft: bool,
 }
 
 /// A binary or an example.
 pub struct Target {
-    /// The name of its program.
     pub name: String,
     /// The file that has its `main`.
     pub source: PathBuf,
@@ -55,7 +54,8 @@ impl Manifest {
             match Self::read(candidate) {
                 Ok(manifest) if manifest.get(&["workspace"]).is_some() => return Ok(manifest),
                 Ok(manifest) => fallback = fallback.or(Some(Ok(manifest))),
-                // A manifest that cannot be read may be the root, so its error wins.
+                // A manifest that cannot be read may be the root, so its error is reported if no
+                // root is found.
                 Err(error) => fallback = Some(Err(error)),
             }
         }
@@ -66,12 +66,10 @@ impl Manifest {
         &self.folder
     }
 
-    /// Returns the path of the file.
     pub fn path(&self) -> PathBuf {
         self.folder.join("Cargo.toml")
     }
 
-    /// Returns a copy that can be edited.
     pub fn to_editable(&self) -> DocumentMut {
         self.document.clone().into_mut()
     }
@@ -81,7 +79,6 @@ impl Manifest {
         Ok(toml_edit::de::from_document(self.document.clone())?)
     }
 
-    /// Returns the item at `keys`.
     pub fn get(&self, keys: &[&str]) -> Option<&Item> {
         keys.iter().try_fold(self.document.as_item(), |item, key| item.get(key))
     }
@@ -102,7 +99,6 @@ impl Manifest {
         table_entries(self.get(keys)).map(|(key, _)| key).collect()
     }
 
-    /// Returns the package's name.
     pub fn name(&self) -> Option<&str> {
         self.string(&["package", "name"])
     }
@@ -134,7 +130,6 @@ impl Manifest {
         binaries
     }
 
-    /// Returns the examples.
     pub fn examples(&self) -> Vec<Target> {
         self.targets("example", "examples")
     }
@@ -194,7 +189,7 @@ impl Manifest {
         folders
     }
 
-    /// Returns `[dependencies]` and its kin by name, also those under `[target.*]`.
+    /// Returns each table of dependencies with its name, including those under `[target.*]`.
     fn dependency_tables(&self) -> Vec<(&str, &Item)> {
         let mut tables = Vec::from_iter(table_entries(Some(self.document.as_item())));
         for (_, platform) in table_entries(self.get(&["target"])) {

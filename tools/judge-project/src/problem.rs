@@ -13,13 +13,12 @@ use std::rc::Rc;
 /// A member whose manifest cannot be read counts as a problem too, so that it gets reported.
 #[derive(Clone)]
 pub struct Problem<'a> {
-    /// The workspace that it is a member of.
     pub workspace: &'a Workspace,
     /// The package's name, or the folder's if that cannot be read or belongs to another crate.
     pub name: String,
     /// The folder of its manifest.
     pub folder: PathBuf,
-    /// The crate whose name its manifest repeats, as after `cp -r`.
+    /// The folder of another crate with the same package name, as after `cp -r`.
     pub(crate) original: Option<PathBuf>,
 }
 
@@ -56,7 +55,6 @@ impl<'a> Problem<'a> {
         Some(format!("the manifest in {} repeats the name of {original}", shell_path(&self.folder)))
     }
 
-    /// Returns its manifest.
     pub fn manifest(&self) -> Result<Rc<Manifest>> {
         self.workspace.manifest_in(&self.folder)
     }
@@ -74,7 +72,7 @@ impl<'a> Problem<'a> {
             Some(_) => self.workspace.manifest.string(&["workspace", "package", "edition"]),
             None => None,
         };
-        // This is cargo's default.
+        // Cargo takes a manifest with no edition for edition 2015.
         Ok(edition.unwrap_or("2015").into())
     }
 
@@ -94,7 +92,6 @@ impl<'a> Problem<'a> {
         format!("{}_{role}", self.name)
     }
 
-    /// Returns its examples.
     pub fn examples(&self) -> Vec<Target> {
         self.manifest().map(|manifest| manifest.examples()).unwrap_or_default()
     }

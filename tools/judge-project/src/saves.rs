@@ -10,7 +10,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Any other file in a crate counts only once a build has read it, since a run may have written it.
+/// The extensions of source files. Any other file in a crate may be a run's output, so a change to
+/// it counts as a save only once a build has read it.
 const WRITTEN_BY_PEOPLE: [&str; 11] =
     ["rs", "toml", "md", "py", "sh", "c", "cc", "cpp", "cxx", "h", "hpp"];
 
@@ -23,7 +24,8 @@ impl<'a> Problem<'a> {
         folders.into_iter().filter_map(move |folder| Self::at(workspace, &folder))
     }
 
-    /// Makes it count as saved now. A file that is moved into place keeps an older date.
+    /// Records that the problem was saved now. Its files may not show that, since a file that is
+    /// moved into place keeps its older date.
     pub fn note_save(&self) -> Result<()> {
         judge_files::replace(&last_save_record(self.workspace), &*self.folder.to_string_lossy())
     }
@@ -37,7 +39,6 @@ pub struct Saves<'a> {
 }
 
 impl<'a> Saves<'a> {
-    /// Looks at no problem yet.
     pub fn of(workspace: &'a Workspace) -> Self {
         let record = last_save_record(workspace);
         let folder = fs::read_to_string(&record).ok().map(PathBuf::from);

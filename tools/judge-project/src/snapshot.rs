@@ -10,12 +10,12 @@ use std::time::SystemTime;
 /// The files at or below a path at one moment, without editors' own files.
 #[derive(Default)]
 pub struct Snapshot {
-    /// Each goes by the path that it was reached by. A link to a folder counts as a file too, since
-    /// turning it may change no other.
+    /// The files, under the paths by which they were reached. A link to a folder counts as a file
+    /// too, since giving it a new target may change no other file's stamp.
     pub files: BTreeMap<PathBuf, FileStamp>,
     /// The real folders in which those files are, or could appear.
     pub folders: BTreeSet<PathBuf>,
-    /// Links may lead to a folder twice, or in a loop.
+    /// The real folders that were listed already, since links may lead to one twice or in a loop.
     listed: BTreeSet<PathBuf>,
 }
 
@@ -33,7 +33,7 @@ impl Snapshot {
         files.filter(|&file| self.files.get(file) != other.files.get(file)).cloned().collect()
     }
 
-    /// Returns the Rust files, each after the time at which it was written.
+    /// Returns when each Rust file was saved, and its path.
     pub fn rust_files(&self) -> impl Iterator<Item = (SystemTime, &PathBuf)> {
         let files = self.files.iter().filter(|(file, _)| file.extension() == Some("rs".as_ref()));
         files.map(|(file, stamp)| (stamp.saved(), file))
@@ -72,7 +72,8 @@ impl Snapshot {
     }
 }
 
-/// Editors hide their files or mark them at the end, and Vim tries a folder by creating `4913`.
+/// Recognises editors' own files: hidden ones, backups that end in `~` or `#`, and the `4913` with
+/// which Vim tests whether it can write in a folder.
 pub(crate) fn is_of_an_editor(name: &OsStr) -> bool {
     matches!(name.as_encoded_bytes(), [b'.', ..] | [.., b'~' | b'#'] | b"4913")
 }

@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 /// A binary of a problem's crate.
 #[derive(Clone)]
 pub struct Solution<'a> {
-    /// The problem that it solves.
     pub problem: Problem<'a>,
     /// The binary's name, unless it is the main solution.
     pub second: Option<String>,
@@ -49,7 +48,7 @@ impl<'a> Problem<'a> {
         let hint =
             match nearest_names(name, solutions.iter().flat_map(|other| other.second.as_deref())) {
                 names if names.is_empty() => {
-                    format!("a second one goes in {}", shell_path(&self.folder.join("src/bin")))
+                    format!("a second solution goes in {}", shell_path(&self.folder.join("src/bin")))
                 }
                 names => format!("the nearest are: {names}"),
             };
@@ -87,7 +86,7 @@ impl<'a> Problem<'a> {
 }
 
 impl Solution<'_> {
-    /// Returns the problem's name, and after a colon that of a second solution.
+    /// Returns `PROBLEM` for the main solution, and `PROBLEM:BINARY` for a second one.
     pub fn label(&self) -> String {
         match &self.second {
             Some(second) => format!("{}:{second}", self.problem.name),

@@ -13,9 +13,7 @@ use std::rc::Rc;
 pub struct Workspace {
     /// The folder of the root manifest, with no symbolic link in its path.
     pub root: PathBuf,
-    /// Cargo's target folder.
     pub target: PathBuf,
-    /// The root manifest.
     pub manifest: Manifest,
     /// The other manifests that have been parsed, by folder.
     manifests: RefCell<HashMap<OsString, Rc<Manifest>>>,
@@ -57,7 +55,7 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Has the members' manifests read again, for a caller that knows that some have changed.
+    /// Forgets the parsed manifests of the members. Call it after one of them has changed.
     pub fn forget_manifests(&self) {
         self.manifests.borrow_mut().clear();
     }
@@ -67,7 +65,7 @@ impl Workspace {
         self.root.join("testdata").join(problem)
     }
 
-    /// Returns the folder in which each problem's mirror has the name of its crate's folder.
+    /// Returns the folder of the mirrors. Each problem's mirror is named after its crate's folder.
     pub(crate) fn mirrors_folder(&self) -> PathBuf {
         self.target.join("workspaces")
     }

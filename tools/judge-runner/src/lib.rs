@@ -17,7 +17,7 @@
 //! ```
 //!
 //! An outcome holds facts and raw bytes: this crate prints nothing, and knows nothing of cargo.
-#![deny(missing_docs, unsafe_code)]
+#![deny(unsafe_code)]
 
 pub mod cases;
 pub mod locate;

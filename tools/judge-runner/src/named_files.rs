@@ -14,7 +14,6 @@ use std::str::FromStr;
 pub struct FileName(String);
 
 impl FileName {
-    /// Returns the name as it was given.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -44,7 +43,7 @@ pub struct NamedFiles {
 /// A run whose `stdout` holds the output file, if the problem has one and the program wrote it.
 pub(crate) struct RunWithFiles {
     pub run: Run,
-    /// The output file, if the program did not write it.
+    /// The name of the output file, if the program failed to write it.
     pub missing_file: Option<FileName>,
 }
 
@@ -54,7 +53,7 @@ impl NamedFiles {
         self.input.is_some() || self.output.is_some()
     }
 
-    /// Runs a solution. If the input has a name, stdin is empty, as it is on the site.
+    /// Runs a solution. If the problem has an input file, stdin is empty, as it is on the site.
     pub(crate) fn run_solution(
         &self,
         solution: &CommandLine,
@@ -109,7 +108,8 @@ impl NamedFiles {
         Ok(folder)
     }
 
-    /// Opens the output file, if there is to be one and the program has left it in `folder`.
+    /// Opens the output file in `folder`. Returns `None` if the problem has no output file, or the
+    /// program did not write it.
     pub fn open_output(&self, folder: &ScratchFolder) -> Result<Option<File>> {
         let Some(FileName(name)) = &self.output else { return Ok(None) };
         let path = folder.path().join(name);

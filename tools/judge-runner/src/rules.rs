@@ -10,26 +10,28 @@ use std::time::Duration;
 /// All that decides a verdict, apart from the solution and the case.
 #[derive(Clone)]
 pub struct Rules {
-    /// The solution's limits.
     pub limits: Limits,
     /// How the solution gets its input, and gives its output.
     pub protocol: Protocol,
-    /// What decides whether that output is right.
+    /// What decides whether the solution's output is right.
     pub check: Check,
-    /// If there is one, each accepted case must have a score.
+    /// Which scores are better, if the problem has scores. Each accepted case must then have one.
     pub goal: Option<Goal>,
 }
 
 /// How a solution is run.
 #[derive(Clone)]
 pub enum Protocol {
-    /// It reads the whole input and writes its output, through the streams or these files.
+    /// The solution reads the whole input and writes its output, through the streams or these
+    /// files.
     Batch(NamedFiles),
-    /// It talks to this interactor, which is called as `CMD input output [answer]`.
+    /// The solution talks to this interactor, which is called as `CMD input output [answer]`.
     Dialogue(CommandLine),
-    /// It is run twice, and an interactor carries a message from the first run to the second.
+    /// The solution runs twice, and an interactor carries a message from the first run to the
+    /// second.
     TwoRuns(TwoRuns),
-    /// A package's validator talks to it, or has it run again, and decides the verdict alone.
+    /// A package's validator talks to the solution or has it run again, and decides the verdict
+    /// alone.
     Passes(Validator),
 }
 
@@ -42,7 +44,7 @@ pub enum Check {
     AnyAnswer(Comparison),
     /// This checker is called as `CMD input output answer`.
     Checker(CommandLine),
-    /// A package compares each of its cases in a way of its own, and any other case in this way.
+    /// Each case of a package may have its own comparison. The other cases use this one.
     DefaultValidator(Comparison),
     /// A package's validator decides.
     Validator(Validator),
@@ -53,7 +55,7 @@ pub enum Check {
 /// How a solution is run twice.
 #[derive(Clone)]
 pub struct TwoRuns {
-    /// It talks to the first run, and the file that it writes is the second run's input.
+    /// The interactor talks to the first run, and writes the file that is the second run's input.
     pub interactor: CommandLine,
     /// Whether the interactor is started again on that file. If not, the solution reads the file.
     pub talks_in_second: bool,
@@ -62,19 +64,17 @@ pub struct TwoRuns {
 /// The output validator of a Kattis package.
 #[derive(Clone)]
 pub struct Validator {
-    /// The program.
     pub command: CommandLine,
     /// Its arguments for a case that has none of its own.
     pub arguments: Vec<String>,
-    /// How long it may take.
+    /// The validator's own time limit.
     pub time: Duration,
-    /// Whether it talks to the solution.
     pub is_interactive: bool,
-    /// How often it may have the solution run on one case.
+    /// The most times that the validator may have the solution run on one case.
     pub most_passes: u32,
-    /// Whether a score that it leaves counts.
+    /// Whether the judge reads the score that the validator writes.
     pub gives_scores: bool,
-    /// Whether it must leave one for each case that it accepts.
+    /// Whether the validator must write a score for each case that it accepts.
     pub must_give_scores: bool,
 }
 
@@ -122,7 +122,7 @@ impl Rules {
         }
     }
 
-    /// Returns the same for one case, which may have its own.
+    /// Like [`Self::deciding_comparison`], but prefers the case's own comparison if it has one.
     pub(crate) fn comparison_for(&self, case: &Case) -> Option<Comparison> {
         let own =
             case.details().comparison.filter(|_| matches!(self.check, Check::DefaultValidator(_)));
@@ -162,12 +162,11 @@ pub enum Referee {
     Checker,
     /// Talks to the solution during the run.
     Interactor,
-    /// Does either, by the protocol of a Kattis package.
+    /// Acts as a checker or an interactor, by the protocol of a Kattis package.
     Validator,
 }
 
 impl Referee {
-    /// Returns its name, such as `checker`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Checker => "checker",

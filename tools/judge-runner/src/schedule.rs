@@ -17,7 +17,8 @@ const MOST_WAITING_OUTCOMES: usize = 100;
 pub struct Cores(RwLock<()>);
 
 impl Cores {
-    /// Whoever runs a program of their own meanwhile holds this, so that it slows no case that runs alone.
+    /// Returns a guard to hold while running any other program, so that the program never slows a
+    /// case that must run alone.
     pub fn share(&self) -> impl Sized {
         self.0.read()
     }
@@ -25,8 +26,8 @@ impl Cores {
 
 /// Judges up to `jobs` cases at once, and calls `report` for each in the order of `cases`.
 ///
-/// Programs that run side by side slow each other down. So the first TLE counts only if the case
-/// ran alone, and otherwise the case is run again. After that one, the solution has failed anyway.
+/// Programs that run side by side slow each other down, so a case that gets a TLE that way is run
+/// again alone. Once one TLE is confirmed, the solution has failed, and no more cases are repeated.
 pub fn judge_in_order(
     solution: &CommandLine,
     cases: &[Case],
@@ -83,7 +84,7 @@ struct Scheduler<'a> {
     /// The indices of the cases that may start.
     next_cases: Mutex<mpsc::Receiver<usize>>,
     cores: Cores,
-    /// The first doubtful TLE sets this, so that later cases run alone at once and not twice.
+    /// Set by the first doubtful TLE, so that later cases run alone from the start and not twice.
     must_run_alone: AtomicBool,
     /// Whether a case has had a TLE while it ran alone.
     has_sure_tle: AtomicBool,
@@ -131,7 +132,8 @@ impl Scheduler<'_> {
         judge_case(self.solution, case, self.rules).unwrap_or_else(|error| Outcome::error(&error))
     }
 
-    /// A program that only slept cannot have been slowed by the others, so its TLE stands.
+    /// Returns whether other cases may have caused this TLE. They cannot slow a program that only
+    /// slept.
     fn is_doubtful_tle(&self, outcome: &Outcome) -> bool {
         let was_busy =
             outcome.cost.is_some_and(|cost| cost.cpu * self.jobs as u32 > cost.wall / 20);

@@ -7,9 +7,7 @@ use std::ops::Add;
 /// Which scores are the better ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Goal {
-    /// Higher ones.
     Max,
-    /// Lower ones.
     Min,
 }
 
@@ -23,11 +21,12 @@ impl Goal {
         if self == Self::Max { order } else { order.reverse() }
     }
 
-    /// Returns how good `score` is, where `best` is 1 and more is better.
+    /// Returns `score` as a share of `best`, which is above 1 if `score` is better.
     pub fn share(self, score: Score, best: Score) -> f64 {
         let is_worse = self.compare(score, best) == Ordering::Less;
         let ratio = score.to_f64() / best.to_f64();
-        // Across zero a ratio means nothing, so there a score has all or nothing.
+        // A ratio means nothing if a score is zero or the signs differ, so the share is then 0 or
+        // 1.
         if !(ratio > 0.0 && ratio.is_finite()) {
             return if is_worse { 0.0 } else { 1.0 };
         }
@@ -45,13 +44,11 @@ pub enum Score {
 }
 
 impl Score {
-    /// Reads a number.
     pub fn parse(text: &str) -> Option<Self> {
         let real = || text.parse().ok().filter(|real: &f64| real.is_finite()).map(Self::Real);
         text.parse().ok().map(Self::Integer).or_else(real)
     }
 
-    /// Returns whether it is zero.
     pub fn is_zero(self) -> bool {
         self.to_f64() == 0.0
     }

@@ -32,14 +32,16 @@ fn set_action(action: SignalAction) {
     }
 }
 
-/// From now on, closing the terminal sends the judge a hang-up. The system sends one only to the
-/// terminal's own command, and if that is make, it waits for the judge and passes nothing on.
+/// From now on, closing the terminal sends the judge a hang-up. The system signals only the
+/// terminal's own command. If that command is make, it waits for the judge without passing the
+/// signal on.
 pub fn hang_up_with_terminal() {
     if !std::io::stdout().is_terminal() {
         return;
     }
     std::thread::spawn(|| {
-        // macOS cannot poll a terminal, but on any system one that is closed stops being a terminal.
+        // macOS cannot poll a terminal, so the thread checks at intervals whether stdout still is
+        // one.
         while std::io::stdout().is_terminal() {
             std::thread::sleep(TERMINAL_CHECK_INTERVAL);
         }

@@ -17,12 +17,10 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// Starts at zero.
     pub fn start() -> Self {
         Self { start: read_shared_clock() }
     }
 
-    /// Returns the time since the start.
     pub fn elapsed(&self) -> Duration {
         read_shared_clock() - self.start
     }

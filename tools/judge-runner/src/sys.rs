@@ -137,7 +137,7 @@ fn check(result: i32) -> io::Result<()> {
     if result == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-/// Gives the system the memory that the allocator holds in reserve, where it can be asked to.
+/// Returns the allocator's unused memory to the system. Only glibc can do this.
 pub fn release_free_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: the call takes a plain number, and touches no memory that is in use.

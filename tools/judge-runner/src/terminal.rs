@@ -1,5 +1,5 @@
-//! Reads what the user types or pastes. A terminal that collects lines itself cuts each at a few
-//! thousand bytes without a word, so its line editing is turned off, and done here.
+//! Reads what the user types or pastes. A terminal's own line editing silently cuts a line at a few
+//! thousand bytes, so this module turns it off and does the editing itself.
 
 use crate::signals;
 use anyhow::{Result, ensure};
@@ -11,7 +11,7 @@ use std::io::{self, Read};
 
 /// Linux cuts a line at this length.
 const LONGEST_LINE: usize = 4095;
-/// A Ctrl-D that was typed before the line editing was turned off arrives as this.
+/// A Ctrl-D that was typed before the line editing was turned off arrives as this byte.
 const EARLY_END: u8 = 0;
 const INTERRUPTION_CHECK_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 
@@ -25,7 +25,7 @@ pub fn read_stdin(limit: u64, prompt: &mut dyn FnMut()) -> Result<Vec<u8>> {
     let mut unedited = usual.clone();
     unedited.local_modes -= LocalModes::ICANON | LocalModes::ECHOCTL;
     unedited.special_codes[SpecialCodeIndex::VMIN] = 1;
-    // The terminal has to be put back after Ctrl-C too.
+    // Ctrl-C is deferred, so that the terminal's settings are restored before the judge ends.
     signals::defer_interruptions();
     tcsetattr(io::stdin(), OptionalActions::Now, &unedited)?;
     let early_bytes = rustix::io::ioctl_fionread(io::stdin()).unwrap_or(0) as usize;
@@ -37,7 +37,7 @@ pub fn read_stdin(limit: u64, prompt: &mut dyn FnMut()) -> Result<Vec<u8>> {
     let first_line = input.iter().take_while(|&&byte| byte != b'\n').count();
     ensure!(
         early_bytes.min(first_line) < LONGEST_LINE,
-        "the terminal has cut a long line that came too early; wait for the prompt, and paste it again"
+        "the terminal cut a long line that was pasted before the prompt; wait for the prompt, and paste it again"
     );
     Ok(input)
 }
@@ -74,7 +74,7 @@ fn read_with_editing(usual: &Termios, limit: u64) -> Result<Vec<u8>> {
     Ok(input)
 }
 
-/// Returns whether the present line had one.
+/// Erases the last character of the current line. Returns false if the line is empty.
 fn erase_character(input: &mut Vec<u8>) -> bool {
     let is_first_byte = |byte: &u8| byte & 0b1100_0000 != 0b1000_0000;
     let start = input.iter().rposition(is_first_byte).filter(|&start| input[start] != b'\n');

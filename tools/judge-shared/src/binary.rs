@@ -1,7 +1,8 @@
 //! Chooses which of a package's binaries is the solution. Both tools ask here, so that the
 //! binary that is judged is always the one that is bundled.
 
-/// The only binary, or else the one that `default-run` names, or else the package's namesake.
+/// Returns the only binary, or else the one that `default-run` names, or else the one that is named
+/// after the package.
 pub fn solution_among<'a>(
     binaries: &[&'a str],
     default_run: Option<&str>,

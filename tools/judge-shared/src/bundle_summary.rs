@@ -1,4 +1,4 @@
-//! What the bundler tells the judge beside the file.
+//! What the bundler reports to the judge, besides the bundle itself.
 
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -8,22 +8,22 @@ use std::path::PathBuf;
 pub struct BundleSummary {
     /// Why the file is sure to fail on the site, in sentences of one line.
     pub objections: Vec<String>,
-    /// Why it may.
+    /// Why the file may fail on the site.
     pub warnings: Vec<String>,
-    /// Whether the check against `rust-version` was left out, since clippy is not installed.
+    /// Whether the search for standard-library items newer than `rust-version` was left out, since
+    /// clippy is not installed.
     pub lacks_clippy: bool,
     /// The files of local crates that were read, or looked for.
     pub files: Vec<PathBuf>,
-    /// Where the file's lines come from.
     pub origins: Origins,
 }
 
-/// Leads from the place that a panic or a `dbg!` names back to the user's own file.
+/// Maps a line of the bundle, as a panic or a `dbg!` names it, back to the user's own file.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Origins {
-    /// The path that the compiled program has for the single file.
+    /// The bundle's path, as the compiled program prints it.
     pub file: String,
-    /// The original `FILE:LINE` of each of its lines.
+    /// The original `FILE:LINE` of each line of the bundle.
     pub lines: Vec<String>,
 }
 
@@ -31,7 +31,6 @@ impl BundleSummary {
     /// If this variable names a file, the bundler writes its summary there as JSON, and prints no
     /// warning itself.
     pub const VARIABLE: &str = "BUNDLE_SUMMARY";
-    /// The words for [`Self::lacks_clippy`].
-    pub const NO_CLIPPY: &str =
-        "clippy is not installed, so no file is checked against its rust-version";
+    /// The warning to print when [`Self::lacks_clippy`] is set.
+    pub const NO_CLIPPY: &str = "clippy is not installed, so no file is checked for standard-library items that are newer than its rust-version";
 }

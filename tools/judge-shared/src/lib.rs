@@ -1,5 +1,5 @@
 //! What the judge and the bundler have in common.
-#![deny(missing_docs, unsafe_code)]
+#![deny(unsafe_code)]
 
 mod binary;
 mod bundle_summary;

@@ -31,7 +31,7 @@ impl Progress {
         Self { events, printer: Some(printer) }
     }
 
-    /// Returns whether stderr can show such a line.
+    /// Returns whether stderr is a terminal that can erase a line.
     pub fn is_shown() -> bool {
         io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
     }
@@ -48,7 +48,7 @@ impl Progress {
         _ = self.events.send(Event::Status(status.into()));
     }
 
-    /// Prints a line that stays.
+    /// Prints a permanent message above the status line.
     pub fn print(&self, message: String) {
         _ = self.events.send(Event::Message(message));
     }

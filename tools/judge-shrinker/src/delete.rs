@@ -19,7 +19,7 @@ const MOST_LENGTH_GUESSES: usize = 3;
 #[derive(Clone, Copy)]
 struct LengthGuess {
     length: Choice,
-    /// The elements for each unit of its value. It is 2 for a list of 2n.
+    /// How many elements one unit of the length stands for, such as 2 for a list of 2n.
     elements_per_unit: usize,
 }
 
@@ -79,7 +79,8 @@ pub fn with_compensation(shrinker: &mut Shrinker) -> Result<(), Stop> {
     })
 }
 
-/// Tries the element at `index` with the values like its first one at the top of their ranges.
+/// Tries to delete the element at `index`, with the sequence's other values of the same kind raised
+/// to the top of their ranges.
 fn delete_and_compensate(
     shrinker: &mut Shrinker,
     sequence: &Sequence,
@@ -173,7 +174,8 @@ fn length_guesses(best: &IndexedTape, sequence: &Sequence) -> Vec<LengthGuess> {
     guesses
 }
 
-/// A copy in which `indices` point at the same elements once `block` is gone, if any has to change.
+/// Returns a copy in which `indices` point at the same elements once `block` is gone, or `None` if
+/// no index has to change.
 fn renumbered(base: &Tape, indices: &[Choice], block: &Range<usize>) -> Option<Tape> {
     let block_start = block.start as i128;
     let mut renumbered = None;

@@ -10,7 +10,7 @@ use jury::tape::Tape;
 const FIRST_VALUES: usize = 8;
 /// How many of the simplest values count as special ones.
 const SPECIAL_SMALL_VALUES: usize = 24;
-/// The lengths among this many first draws are taken for those of the whole input.
+/// A length among this many first draws is taken to size the whole input.
 const OUTER_DRAWS: usize = 3;
 /// How many later draws may change along with one that is lowered.
 const MOST_PARTNERS: usize = 8;
@@ -60,7 +60,7 @@ pub fn with_rest_at_limit(shrinker: &mut Shrinker) -> Result<(), Stop> {
     })
 }
 
-/// What makes draws a group.
+/// Tells whether two draws belong to one group.
 type Relation = fn(&Choice, &Choice) -> bool;
 
 /// Those of `choices` that have this relation to `choice`.
@@ -134,7 +134,7 @@ pub fn in_pairs(shrinker: &mut Shrinker) -> Result<(), Stop> {
     shrinker.for_each_choice(&|shrinker, &Choice { position, .. }| {
         for partner_index in 0..MOST_PARTNERS {
             for partner_move in PartnerMove::ALL {
-                // The search before may have changed both values, so they are read again.
+                // The previous search may have changed both values, so they are read again.
                 let best = shrinker.best();
                 let Some(choice) = best.choice_at(position) else { return Ok(()) };
                 let Some(partner) = value_after(&best, position, partner_index) else {
@@ -151,7 +151,7 @@ pub fn in_pairs(shrinker: &mut Shrinker) -> Result<(), Stop> {
     })
 }
 
-/// Among the draws after `position` that are not lengths, the one with this index.
+/// Returns the draw number `index` among those after `position` that are not lengths.
 fn value_after(best: &IndexedTape, position: usize, index: usize) -> Option<&Choice> {
     best.choices_from(position + 1).iter().filter(|choice| !choice.is_length).nth(index)
 }
@@ -242,7 +242,8 @@ fn search(
     if failing < 0 && choice.allows(negated) && fails_at(negated)? {
         failing = negated;
     }
-    // Most values cannot move at all, and two runs tell that. Steps of two keep a value's parity.
+    // Most values cannot be lowered at all, which two runs show. The second run steps by two, for a
+    // failure that depends on parity.
     let toward_zero = -failing.signum();
     let step = if fails_at(failing + toward_zero)? {
         toward_zero

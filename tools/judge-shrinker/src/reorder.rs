@@ -72,7 +72,7 @@ fn swapped_everywhere(best: &IndexedTape, first: &Choice, second: &Choice) -> Ta
     candidate
 }
 
-/// A swap may as well make the tape larger, and then it is not worth a run of the generator.
+/// Runs `candidate` only if it is smaller than the best tape, since a swap can also make it larger.
 fn attempt_if_smaller(shrinker: &mut Shrinker, candidate: Tape) -> Result<bool, Stop> {
     shrinker.check_time()?;
     Ok(shrinker.best().is_larger_than(&candidate) && shrinker.attempt(candidate)?)

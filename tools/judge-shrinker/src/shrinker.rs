@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 /// A generator and the failure to keep. An error from either method ends the shrinking.
 pub trait Subject {
-    /// Whether to go on. It is asked before each run, and often in between.
+    /// Returns whether shrinking may go on. It is called before each run, and often in between.
     fn has_time(&self) -> bool;
 
     /// Makes an input from `tape`. Returns the choices that the generator really made, if it ran.

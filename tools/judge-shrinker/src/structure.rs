@@ -24,7 +24,7 @@ pub struct IndexedTape {
 /// A list, or the iterations of a plain loop.
 #[derive(Clone)]
 pub struct Sequence {
-    /// The position at which it starts. Its length was drawn before that.
+    /// The position at which the sequence starts. Its length was drawn earlier.
     pub start: usize,
     /// The entries of each element.
     pub elements: Vec<Range<usize>>,
@@ -64,7 +64,8 @@ impl IndexedTape {
                     choices.push(Choice::new(position, draw));
                 }
                 Entry::ListStart => {
-                    // A list is no guess, so it goes before the loops that would start with it.
+                    // A list is certain and a loop is only guessed, so the list is tried before the
+                    // loops that its length may count.
                     let follows_length = choices
                         .last()
                         .is_some_and(|last| last.is_length && last.position + 1 == position);
@@ -212,8 +213,8 @@ impl IndexedTape {
                 }
             }
         }
-        // A graph's vertices have no draws of their own. As empty elements they can be deleted all
-        // the same, which renumbers the later ones.
+        // A graph's vertices have no draws of their own. Treating them as empty elements lets a
+        // pass delete one, which renumbers the later ones.
         if loops.is_empty() && !self.indices_below(counter).is_empty() {
             loops.push(vec![counter.position..counter.position; count]);
         }

@@ -36,7 +36,7 @@ impl Subject for InProcess<'_> {
     }
 }
 
-/// It goes through text, as between processes.
+/// Returns the tape after a round trip through text, as it would travel between processes.
 fn tape_of(random: &Random) -> Option<Tape> {
     Tape::parse(&random.tape()?.to_string())
 }
@@ -85,7 +85,7 @@ fn four_in_five_held_out_bugs_end_at_a_smallest_input_and_the_rest_near_one() {
     assert!(misses.len() <= SEEDS * HELD_OUT_BUGS.len() / 5, "{misses:?}");
 }
 
-/// The rules of two games, against the wrong rules that write-ups give for them.
+/// Each bug is a plausible but wrong rule for who wins a game.
 #[test]
 fn failures_that_are_not_monotone_always_end_at_the_first() {
     let sweets = Bug {

@@ -20,13 +20,12 @@ pub enum Mode {
 /// Says when two outputs count as equal.
 #[derive(Clone, Copy, Debug)]
 pub struct Comparison {
-    /// How much of the layout matters.
     pub mode: Mode,
     /// Whether ASCII letters match in either case.
     pub ignore_case: bool,
     /// The absolute or relative error that a number may have, unless the mode is [`Mode::Lines`].
     pub tolerance: Option<f64>,
-    /// The relative error, where that is not the same as the absolute one.
+    /// The relative error that a number may have, if it differs from `tolerance`.
     pub relative_tolerance: Option<f64>,
     /// Whether the tolerance also holds between two whole numbers.
     pub tolerates_integers: bool,
@@ -35,14 +34,12 @@ pub struct Comparison {
 /// Where two outputs first differ.
 #[derive(Clone, Copy, Debug)]
 pub struct Difference {
-    /// The place in the expected output.
     pub expected: Position,
-    /// The place in the actual output.
     pub actual: Position,
 }
 
 impl Comparison {
-    /// The default, under which an editor's way of ending lines does not matter.
+    /// The default comparison, which ignores how an editor ends lines.
     pub const LINES: Self = Self {
         mode: Mode::Lines,
         ignore_case: false,
@@ -110,7 +107,7 @@ impl Comparison {
         let mut expected = Vec::new();
         let mut actual = Vec::new();
         loop {
-            // After a full part, the same token goes on.
+            // A part of the full length means that its token continues in the next part.
             let is_new_token = expected.len() < TOKEN_PART_BYTES;
             if is_new_token && self.mode == Mode::Exact {
                 if let Some(difference) = streams.skip_same_spaces()? {
@@ -161,7 +158,7 @@ struct Streams<'a> {
 }
 
 impl Streams<'_> {
-    /// Moves past the whitespace that both have next, and returns where that differs, if it does.
+    /// Skips the whitespace that is next in both streams, and returns any difference in it.
     fn skip_same_spaces(&mut self) -> io::Result<Option<Difference>> {
         loop {
             let bytes =

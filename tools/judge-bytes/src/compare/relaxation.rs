@@ -3,25 +3,26 @@
 use super::comparison::{Comparison, Mode};
 use std::io::{self, Read, Seek};
 
-/// The tolerances that may be suggested. A greater error is not just in a number's last digits.
+/// The tolerances that may be suggested. A greater error is a wrong answer, and not rounding.
 const TOLERANCES: [f64; 7] = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3];
 
-/// A number that is within this share of the expected one is right under any tolerance that the judge chooses.
+/// The smallest tolerance that the judge suggests. A number with at most this relative error passes
+/// under every suggestion.
 pub const LEAST_RELATIVE_ERROR: f64 = TOLERANCES[0];
 
 /// The settings that would have to change for two outputs to match.
 #[derive(Clone, Copy)]
 pub struct Relaxation {
-    /// The mode that is needed, unless it is the present one or a tolerance implies it.
+    /// The mode to switch to. It is `None` if the current mode will do, or a tolerance implies it.
     pub mode: Option<Mode>,
     /// Whether letter case would have to be ignored.
     pub ignore_case: bool,
-    /// The tolerance that is needed, unless it is the present one.
+    /// The tolerance to switch to, or `None` if the current one will do.
     pub tolerance: Option<f64>,
 }
 
 impl Relaxation {
-    /// Returns the mildest that is as loose as both.
+    /// Returns the strictest relaxation that accepts all that either of the two accepts.
     pub fn with(self, other: Self) -> Self {
         let tolerance =
             if self.tolerance > other.tolerance { self.tolerance } else { other.tolerance };
@@ -34,7 +35,8 @@ impl Relaxation {
         }
     }
 
-    /// The outputs must differ under `current`. Returns `None` if no setting would help.
+    /// Finds the settings that accept two outputs which differ under `current`. Returns `None` if
+    /// no setting would help.
     pub fn find(
         current: Comparison,
         expected: &mut (impl Read + Seek),

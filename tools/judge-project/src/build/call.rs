@@ -14,7 +14,6 @@ use std::time::SystemTime;
 
 /// What to build of one problem.
 pub struct BuildRequest<'a> {
-    /// The one of its solutions that is built.
     pub solution: &'a Solution<'a>,
     /// The names of the examples that are built too.
     pub examples: Vec<String>,
@@ -35,7 +34,8 @@ impl Call<'_> {
     /// Builds the programs from the text that is on disk, and pins them.
     pub fn run(&mut self) -> Result<CallResult> {
         let workspace = self.root.workspace;
-        // Cargo's own lock ends too soon: another judge could replace a program before it is pinned.
+        // Cargo's own lock ends too soon: another judge could replace a program before it is
+        // pinned.
         let _lock = lock_folder(&workspace.records_folder("artifacts"))?;
         let mut cleaned = BTreeSet::new();
         loop {
@@ -50,7 +50,8 @@ impl Call<'_> {
                     .pin_executables(&mut PinFolder::new(&workspace.records_folder("running"))?)?;
                 self.root.update_real_lock_file()?;
                 if self.profile == Profile::OverflowChecks {
-                    // This puts the program without checks back under its usual name.
+                    // The checked program has taken the release program's name. Another release
+                    // build restores the latter.
                     self.profile = Profile::Release;
                     self.command().output().context("cannot run cargo")?;
                 }
@@ -64,7 +65,7 @@ impl Call<'_> {
     }
 
     fn run_cargo(&mut self) -> Result<CallResult> {
-        // A second pipe would fill up while the first is being read.
+        // Stderr goes to a file, since a pipe could fill up while stdout is being read.
         let mut stderr = tempfile::tempfile().with_context(cannot_write_temporary_file)?;
         let mut command = self.command();
         command.stdout(Stdio::piped()).stderr(stderr.try_clone()?);
@@ -100,7 +101,8 @@ impl Call<'_> {
                 }
             }
         }
-        // A second solution that does not compile would be tried again at every build.
+        // Only the requested binaries are built where possible. With `--bins`, a second solution
+        // that does not compile would be tried again at every build.
         if solutions().all(|solution| solution.target().is_some()) {
             cargo.args(solutions().map(|solution| format!("--bin={}", solution.binary())));
         } else {

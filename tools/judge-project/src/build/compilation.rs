@@ -1,4 +1,4 @@
-//! Compiles files in C, C++ or Rust with no cargo, once for as long as their inputs stay as they are.
+//! Compiles files in C, C++ or Rust without cargo, and reuses the program until an input changes.
 
 use super::BuildFailure;
 use super::dep_info::DepInfo;
@@ -19,7 +19,6 @@ const RUST_EDITIONS: [&str; 2] = ["--edition=2024", "--edition=2021"];
 
 /// A language in which the judge takes source files.
 #[derive(Clone, Copy, PartialEq)]
-#[allow(missing_docs)]
 pub enum Language {
     C,
     Cpp,
@@ -28,7 +27,6 @@ pub enum Language {
 }
 
 impl Language {
-    /// Goes by the file's extension.
     pub fn of(file: &Path) -> Option<Self> {
         match file.extension()?.to_str()? {
             "c" => Some(Self::C),
@@ -43,7 +41,7 @@ impl Language {
 /// The files of one program: one in Rust, or any number in C and C++.
 #[derive(Hash)]
 pub struct Compilation<'a> {
-    /// There is at least one.
+    /// The source files, of which there is at least one.
     pub sources: &'a [PathBuf],
     /// Further folders with headers.
     pub include_folders: &'a [PathBuf],
@@ -56,7 +54,7 @@ pub struct Compilation<'a> {
 /// The compiler that the environment names for one language.
 #[derive(Hash)]
 struct Compiler {
-    /// The variables that name it, and its flags.
+    /// The environment variables for the compiler and its flags, such as `CC` and `CFLAGS`.
     variables: [&'static str; 2],
     program: Vec<String>,
     flags: Vec<String>,
@@ -71,7 +69,7 @@ impl Compilation<'_> {
 
     fn try_run(&self, target: &Path) -> Result<Result<(PinnedFile, Inputs), BuildFailure>> {
         let compiler = self.compiler()?;
-        // A flag may hold a relative path, and so may mean something else in another folder.
+        // The current folder is part of the key, since a flag may hold a relative path.
         let folder = target.join("compiled").join(digest((self, &compiler, env::current_dir()?)));
         let _lock = lock_folder(&folder)?;
         let program = folder.join(self.sources[0].file_stem().unwrap_or_default());
@@ -82,7 +80,7 @@ impl Compilation<'_> {
             return Ok(Ok((PinFolder::new(&folder)?.pin(&program)?, inputs)));
         }
         judge_files::remove(&record)?;
-        // A run that has pinned the old program must keep it.
+        // The old program is removed and not overwritten, since another run may have pinned it.
         judge_files::remove(&program)?;
         let mut inputs = Inputs::default();
         inputs.add(Input::Program(compiler.program[0].clone().into()));
@@ -118,7 +116,7 @@ impl Compilation<'_> {
         self.sources.iter().any(|source| Language::of(source) == Some(language))
     }
 
-    /// The user's own flags come last, so that they win.
+    /// Chooses the compiler and its flags. The user's flags come last, so that they override ours.
     fn compiler(&self) -> Result<Compiler> {
         let (variables, default, usual_flags) = if self.has(Language::Rust) {
             (["RUSTC", "RUSTFLAGS"], "rustc", &["-O", "--crate-name=main", "--cap-lints=allow"][..])
@@ -141,7 +139,7 @@ impl Compilation<'_> {
         Ok(Compiler { variables, program, flags })
     }
 
-    /// If no edition will do, the errors are those of the first.
+    /// Tries each edition in turn. If all of them fail, returns the errors of the first.
     fn compile_rust(
         &self,
         compiler: &Compiler,
@@ -167,7 +165,7 @@ impl Compilation<'_> {
         Ok(result)
     }
 
-    /// A compiler lists the headers of only one source, so several are compiled one by one.
+    /// Compiles each source separately, since one call lists the headers of only one source.
     fn compile_c(
         &self,
         compiler: &Compiler,
@@ -195,7 +193,7 @@ impl Compilation<'_> {
 }
 
 impl Compiler {
-    /// The files come first, so that the flags may name libraries.
+    /// Puts the files before the flags, since the linker needs `-l` flags after the files.
     fn command(&self, files: &[PathBuf]) -> Command {
         let mut command = Command::new(&self.program[0]);
         command

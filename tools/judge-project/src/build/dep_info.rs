@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// What one program or library was built from.
 #[derive(Default)]
 pub struct DepInfo {
-    /// The file that the compiler was given comes first.
+    /// The files that were read, starting with the one that the compiler was given.
     pub sources: Vec<PathBuf>,
     /// The variables that `env!` has read.
     pub variables: Vec<String>,
@@ -27,9 +27,9 @@ impl DepInfo {
         Self::read(&Path::new(folder).join(format!("{}{}.d", words[0], suffix.unwrap_or_default())))
     }
 
-    /// The first rule has the sources, and is written as in a makefile.
+    /// Reads the sources from the first rule, which has a makefile's syntax.
     fn parse(text: &str) -> Self {
-        // No path has a NUL, so that can stand for an escaped space while the words are split.
+        // A NUL, which no path holds, stands for an escaped space while the words are split.
         let text = text.replace("\\\n", " ").replace("\\ ", "\0");
         let (_, sources) =
             text.lines().next().and_then(|rule| rule.split_once(": ")).unwrap_or_default();

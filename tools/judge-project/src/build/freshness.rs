@@ -1,8 +1,8 @@
 //! Records what each artifact was built from, and finds those that cargo wrongly takes for fresh.
 //!
-//! Cargo rebuilds a crate only if one of its files is dated later than the last build. An older
-//! file that is moved, copied or linked into place is not. So an artifact that cargo did not rebuild
-//! is trusted only while its recorded inputs are current.
+//! Cargo rebuilds a crate only if one of its files is dated later than the last build, so it misses
+//! an older file that is moved, copied or linked into place. An artifact that cargo did not rebuild
+//! is therefore trusted only while its recorded inputs are current.
 
 use super::dep_info::DepInfo;
 use super::messages::{Artifact, Messages};
@@ -61,12 +61,13 @@ fn inputs_of(
     if of_rustc.is_none() {
         inputs.add(Input::Unknown);
     }
-    // Cargo's list for a program adds the files that build scripts name. It cannot replace rustc's,
-    // since its links are resolved, and so it misses one that is turned.
+    // Cargo's dep-info for a program adds the files that build scripts name. Rustc's is needed too,
+    // since cargo resolves symbolic links and so misses a link that gets a new target.
     let program = artifact.file.as_ref().filter(|file| file.extension().is_none());
     let of_cargo = program.and_then(|file| DepInfo::read(&file.with_extension("d")));
     for DepInfo { sources, variables } in of_rustc.into_iter().flatten().chain(&of_cargo) {
-        // What a build script has generated is as old as the build itself.
+        // Generated files are left out, since they would always seem to have changed during the
+        // build.
         for source in sources.iter().map(|source| root.real_path(&root.path().join(source))) {
             if !messages.generated_folders.iter().any(|folder| source.starts_with(folder)) {
                 inputs.add_file_read_since(source, started);
@@ -77,8 +78,8 @@ fn inputs_of(
     inputs
 }
 
-/// Cargo keeps a build for each set of features, and all of them may appear under one name. So each
-/// has a record of its own, which goes by its date.
+/// Returns the path of an artifact's record. The path depends on the artifact's date, since cargo
+/// keeps a build for each set of features and gives them all the same file name.
 fn record_of(root: &BuildRoot, artifact: &Artifact, file: &Path) -> PathBuf {
     let built = FileStamp::of(file).map(|stamp| stamp.modified);
     root.workspace
@@ -87,7 +88,7 @@ fn record_of(root: &BuildRoot, artifact: &Artifact, file: &Path) -> PathBuf {
         .join(digest(built))
 }
 
-/// Also removes the artifact's records that no longer hold.
+/// Writes `record`, and removes the same artifact's records that are out of date.
 fn store(inputs: &Inputs, record: &Path) -> Result<()> {
     for other in fs::read_dir(record.with_file_name("")).into_iter().flatten().flatten() {
         if !Inputs::read(&other.path()).is_some_and(|inputs| inputs.are_current()) {

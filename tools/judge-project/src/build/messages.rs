@@ -59,7 +59,7 @@ pub struct Artifact {
     pub folder: PathBuf,
     /// The file that the compiler is given.
     pub source: PathBuf,
-    /// `None` if it does not compile.
+    /// The built file, or `None` if the target does not compile.
     pub file: Option<PathBuf>,
     /// Whether cargo took it from an earlier build.
     pub was_up_to_date: bool,
@@ -80,7 +80,7 @@ struct Executable {
 /// All that cargo has said in one call.
 #[derive(Default)]
 pub struct Messages {
-    /// They are keyed by the crate's folder, and then by the target's name.
+    /// The binaries and examples, by their crate's folder and then by their name.
     executables: BTreeMap<PathBuf, BTreeMap<String, Executable>>,
     library_errors: BTreeSet<String>,
     pub artifacts: Vec<Artifact>,
@@ -99,7 +99,8 @@ pub struct Messages {
 impl Messages {
     /// Takes in one line of cargo's stdout.
     pub fn add(&mut self, line: &str, root: &BuildRoot) {
-        // Other kinds of message are of no use here, nor is what a procedural macro prints.
+        // Of the other lines, only a build script's output folder matters. A procedural macro may
+        // print lines here too.
         let Ok(message) = serde_json::from_str::<Message>(line) else {
             let script = serde_json::from_str::<ScriptMessage>(line);
             return self.generated_folders.extend(script.map(|script| script.out_dir));
@@ -145,7 +146,7 @@ impl Messages {
         }
     }
 
-    /// Takes in all of cargo's stderr, which is verbose.
+    /// Reads cargo's verbose stderr, for the runs of rustc and for cargo's own errors.
     pub fn set_stderr(&mut self, stderr: &str, root: &BuildRoot) {
         for dep_info in stderr.lines().filter_map(DepInfo::of_rustc_run) {
             let Some(source) = dep_info.sources.first() else { continue };
@@ -162,7 +163,8 @@ impl Messages {
         mended
     }
 
-    /// Call this before another build can start, since crates share the names of their programs.
+    /// Pins each program. Call it before another build can start, since that build may write a
+    /// program of the same name.
     pub fn pin_executables(&mut self, folder: &mut PinFolder) -> Result<()> {
         for executable in self.executables.values_mut().flat_map(BTreeMap::values_mut) {
             executable.pinned =

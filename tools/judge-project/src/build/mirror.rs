@@ -17,9 +17,9 @@ use toml_edit::{Array, DocumentMut, Item, KeyMut};
 const SETTINGS_FILES: [&str; 3] = [".cargo", "rust-toolchain", "rust-toolchain.toml"];
 /// This file in the mirror has a digest of the layout that the mirror was made from.
 const LAYOUT_RECORD: &str = ".layout";
-/// This one has a digest of the real lock file, as it was last copied in.
+/// This file has a digest of the real lock file, as it was last copied into the mirror.
 const COPIED_LOCK_RECORD: &str = ".copied-lock";
-/// This one has a digest of the mirror's own lock file, as cargo last left it.
+/// This file has a digest of the mirror's own lock file, as cargo last left it.
 const RESOLVED_LOCK_RECORD: &str = ".resolved-lock";
 
 /// A workspace in the target folder, with some problems and the local crates that they use.
@@ -102,8 +102,9 @@ impl Mirror {
         document.to_string()
     }
 
-    /// A relative path to anything that is not `linked` would lead elsewhere from the mirror.
-    /// Returns the manifest with such paths made absolute, or `None` if its file will do.
+    /// Returns the manifest with its paths to anything outside `linked` made absolute, since a
+    /// relative one would lead elsewhere from the mirror. Returns `None` if the real file can be
+    /// linked unchanged.
     fn with_mended_paths(&self, manifest: &Manifest, linked: &[&Path]) -> Option<DocumentMut> {
         let mut has_changed = manifest.is_draft;
         let mend = |path: &str| {
@@ -148,7 +149,7 @@ impl Mirror {
         Ok(fs::write(record_file, digest(text))?)
     }
 
-    /// Calls `react` if cargo has resolved the mirror's dependencies otherwise than last time.
+    /// Calls `react` if cargo has changed the mirror's lock file since the last call.
     pub fn if_dependencies_changed(&self, react: impl FnOnce()) -> Result<()> {
         let lock_file = fs::read(self.root.join("Cargo.lock")).ok();
         let record_file = self.root.join(RESOLVED_LOCK_RECORD);

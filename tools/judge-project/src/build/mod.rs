@@ -88,7 +88,6 @@ impl Build {
         Ok(builder.build)
     }
 
-    /// Returns a solution's program.
     pub fn solution(&self, solution: &Solution) -> Result<PinnedFile, BuildFailure> {
         self.executable(&solution.problem, &solution.binary())
     }
@@ -107,7 +106,7 @@ impl Build {
             .map(|messages| &messages.inputs)
     }
 
-    /// Returns the crates for lack of which the problem's own programs do not compile.
+    /// Returns the crates that the problem's own programs name, and that its manifest lacks.
     pub fn missing_crates(&self, problem: &Problem) -> BTreeSet<MissingCrate> {
         let missing =
             self.messages(problem).map(|messages| messages.missing_crates(&problem.folder));
@@ -128,7 +127,8 @@ impl Build {
     }
 }
 
-/// Cargo puts all crates' programs in one folder, where those with one name replace each other.
+/// Returns the names that several problems give to a program. Cargo puts all programs in one
+/// folder, so those problems cannot be built together.
 fn shared_program_names(requests: &[BuildRequest]) -> BTreeSet<String> {
     let mut seen = BTreeSet::new();
     let mut shared = BTreeSet::new();
@@ -160,7 +160,8 @@ impl Builder<'_> {
         let problems = problems_of(requests);
         match self.call(&BuildRoot::isolated(&problems)?, requests)? {
             Err(complaint) if requests.len() > 1 => self.build_in_parts(requests, &complaint)?,
-            // Code may find a file by a path from its crate's folder, which only the real one has.
+            // Code may reach a file by a relative path that exists only in the real workspace, so
+            // the build is repeated there.
             Ok(messages) if messages.blames_mirror => {
                 let result = self.call(&BuildRoot::whole(&problems)?, requests)?;
                 self.store(requests, result.or(Ok(messages)));
@@ -170,7 +171,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Cargo's complaint usually names one broken problem, and halving the rest finds any others.
+    /// Builds alone each problem that cargo's complaint names, and the others in two halves, which
+    /// finds any further broken ones.
     fn build_in_parts(&mut self, requests: &[&BuildRequest], complaint: &str) -> Result<()> {
         let is_named = |request: &&BuildRequest| {
             let folder = request.solution.problem.folder.display();

@@ -16,7 +16,6 @@ pub enum Profile {
 }
 
 impl Profile {
-    /// Returns the profile for the `--debug` flag.
     pub fn for_debug_flag(debug: bool) -> Self {
         if debug { Self::Checked } else { Self::Release }
     }

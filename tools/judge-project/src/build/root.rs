@@ -17,7 +17,7 @@ pub struct BuildRoot<'a> {
     pub(super) workspace: &'a Workspace,
     /// `None` if cargo is shown the real workspace.
     mirror: Option<Mirror>,
-    /// This holds a mirror that is unlikely to be wanted again.
+    /// The folder of a temporary mirror, which is removed with this value.
     _scratch: Option<ScratchFolder>,
 }
 
@@ -47,7 +47,8 @@ impl<'a> BuildRoot<'a> {
         };
         let members = workspace.member_folders();
         let complaint = complaint_among(&Vec::from_iter(members.iter().map(PathBuf::as_path)))?;
-        // Beside a member that is broken already, only the problem's own crates can be checked.
+        // If the real workspace fails too, another member is broken, and the problem has to be
+        // checked alone.
         if complaint.is_some()
             && BuildRoot::whole(&[problem])?.check_dependencies(problem)?.is_some()
         {
@@ -73,7 +74,8 @@ impl<'a> BuildRoot<'a> {
         Ok(())
     }
 
-    /// Cargo resolves all members for this, and fetches only what the problem needs.
+    /// Returns cargo's complaint about the dependencies, if it has one. `cargo tree` resolves all
+    /// members, but fetches only what the problem needs.
     fn check_dependencies(&self, problem: &Problem) -> Result<Option<String>> {
         self.complaint_of(self.cargo("tree").arg(format!("--package={}", problem.name)))
     }
@@ -160,7 +162,7 @@ impl<'a> BuildRoot<'a> {
     }
 }
 
-/// A cargo that was killed, as by Ctrl-C, has found no fault in any problem.
+/// Fails if cargo was killed, as by Ctrl-C, so that no problem is blamed for the failed build.
 pub(super) fn check_not_killed(cargo: ExitStatus) -> Result<()> {
     ensure!(cargo.code().is_some(), "cargo was ended by {cargo}");
     Ok(())

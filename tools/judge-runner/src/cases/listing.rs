@@ -11,9 +11,10 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 const ARCHIVE_ENDINGS: [&str; 8] = [".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".rar"];
-/// These come with the inputs of a heuristic contest.
+/// These files come with the inputs of a heuristic contest, and are not inputs themselves.
 const OTHER_TEXT_FILES: [&str; 2] = ["seeds.txt", "readme.txt"];
-/// The files and folders of other systems' cases have names that end in these.
+/// A file or folder whose name ends in one of these words probably holds cases in a layout that the
+/// judge does not read.
 const WORDS_FOR_CASES: &str = "in inp input inputs dat out output outputs ans answer answers";
 
 /// The entries of one folder. Hidden ones are left out: editors' locks, and macOS's `._NAME.in`.
@@ -24,7 +25,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// A missing folder is empty.
+    /// Lists `folder`. A missing folder gives an empty listing.
     pub fn of(folder: &Path) -> Result<Self> {
         let mut listing = Self { folder: folder.into(), files: Vec::new(), folders: Vec::new() };
         let entries = match fs::read_dir(folder) {
@@ -63,15 +64,16 @@ impl Listing {
     /// Returns whether the subfolder `name` holds files that only look like cases.
     pub fn has_look_alikes_in(&self, name: &str, is_root: bool) -> bool {
         match name {
-            // Contests keep inputs that no submission is judged on beside these two.
+            // A Kattis package's `data/` may have further folders, whose inputs no submission is
+            // judged on.
             _ if self.folder.ends_with("data") && self.has_kattis_groups() => {
                 !["sample", "secret", "own"].contains(&name)
             }
-            // These are the sources of Library Checker's generators.
+            // Library Checker keeps the sources of its generators in `gen/`.
             "gen" => self.has_folder("in") || self.names().any(|file| file == "info.toml"),
             "out" => self.has_folder("in") || self.has_text_input(),
             "target" => is_root,
-            // These test the validators of a Kattis package.
+            // A Kattis package tests its own validators on the files in `valid_*` and `invalid_*`.
             _ => self.has_kattis_groups() && name.trim_start_matches("in").starts_with("valid_"),
         }
     }
@@ -80,7 +82,8 @@ impl Listing {
         self.files.iter().any(|name| name.as_encoded_bytes().ends_with(b".in"))
     }
 
-    /// Polygon's answers may not have been generated, but then its folder is still named `tests`.
+    /// Recognises Polygon's tests by an answer such as `01.a`. A package may lack the answers, so
+    /// an input such as `01` also counts in a folder named `tests`.
     pub fn has_polygon_case(&self) -> bool {
         let is_sign = |name: &str| match name.strip_suffix(".a") {
             Some(stem) => is_number(stem),
@@ -133,7 +136,8 @@ impl Listing {
         names.map(|name| self.folder.join(name))
     }
 
-    /// Returns the files in `out/` that have no input, if this is their folder in `in/`.
+    /// If this folder is `in/` or lies in it, returns the files in the matching folder of `out/`
+    /// that have no input.
     pub fn answers_without_input(&self) -> Vec<PathBuf> {
         let Some(answers) = answers_folder(&self.folder).and_then(|folder| Self::of(&folder).ok())
         else {
@@ -182,7 +186,7 @@ fn is_text_input(name: &str) -> bool {
     name.ends_with(".txt") && !OTHER_TEXT_FILES.iter().any(|other| name.eq_ignore_ascii_case(other))
 }
 
-/// Editors make these, and so does `make accept`.
+/// Recognises the backups that editors and `make accept` leave.
 fn is_backup(name: &str) -> bool {
     let name = name.trim_end_matches(char::is_numeric);
     name.ends_with(['~', '#']) || name.ends_with(".bak") || name.ends_with(".old")

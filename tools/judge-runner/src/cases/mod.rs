@@ -24,20 +24,19 @@ use std::sync::LazyLock;
 pub struct Case {
     /// The input's path from the folder that was searched, without its extension.
     pub name: String,
-    /// The path of the input.
     pub input: PathBuf,
-    /// What its package says of it, if it is in one.
+    /// What the case's package says about it, or `None` outside a package.
     pub details: Option<Box<Details>>,
 }
 
-/// Who has saved a case. Each names its cases `PREFIX-N`.
+/// Where a saved case comes from. The source decides the prefix in its name, `PREFIX-N`.
 #[derive(Clone, Copy)]
 pub enum Source {
-    /// It is a sample from the problem's page.
+    /// A sample from the problem's page.
     Page,
-    /// It was added with `judge case`.
+    /// A case that was added with `judge case`.
     User,
-    /// It is a failing input that `judge stress` has found.
+    /// A failing input that `judge stress` has found.
     StressTest,
 }
 
@@ -58,13 +57,13 @@ impl Case {
         Self { name, input, details: None }
     }
 
-    /// Returns a case that has another input, and is judged in the same way by the same answer.
+    /// Returns a copy with another input, which keeps this case's expected output and settings.
     pub(crate) fn with_input(&self, input: PathBuf) -> Self {
         let details = Details { answer: self.answer(), ..self.details().clone() };
         Self { name: self.name.clone(), input, details: Some(Box::new(details)) }
     }
 
-    /// Returns whether it is named as `source` names its cases, in whichever subfolder it is.
+    /// Returns whether the case's name has the prefix of `source`, in any subfolder.
     pub fn is_from(&self, source: Source) -> bool {
         let name = self.name.rsplit('/').next().unwrap_or_default();
         name.strip_prefix(source.prefix()).is_some_and(|number| number.parse::<u32>().is_ok())
@@ -80,7 +79,8 @@ impl Case {
         self.answer_candidates().into_iter().find(|path| path.exists())
     }
 
-    /// Fails if it has two expected files that differ, since one is then some program's output.
+    /// Fails if the case has two expected files that differ. One of them is then probably a
+    /// program's saved output.
     pub(crate) fn require_one_answer(&self, comparison: Comparison) -> Result<()> {
         if self.details().answer.is_some() {
             return Ok(());
@@ -105,7 +105,8 @@ impl Case {
         self.answer_candidates().swap_remove(0)
     }
 
-    /// The usual place for the case's layout comes first.
+    /// Lists the places where the expected output may be, starting with the usual one for the
+    /// case's layout.
     fn answer_candidates(&self) -> Vec<PathBuf> {
         let answers_beside = |path: &Path| ["out", "ans"].map(|ending| path.with_extension(ending));
         let mut candidates = Vec::from_iter(self.details().answer.clone());
@@ -136,7 +137,7 @@ impl Case {
         self.open(&self.input)
     }
 
-    /// Opens its input or its answer in that way.
+    /// Opens the case's input or expected output, converted as a site would have it.
     pub fn open(&self, path: &Path) -> Result<File> {
         if self.details().may_be_for_windows {
             Ok(File::open(&self.text_file(path)?.path)?)

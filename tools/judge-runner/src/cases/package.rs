@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 /// A format in which problems are published with their rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
-    /// That of Kattis and the ICPC.
+    /// The format of Kattis and the ICPC.
     Kattis,
-    /// That of Codeforces' Polygon.
+    /// The format of Codeforces' Polygon.
     Polygon,
-    /// That of Library Checker.
     LibraryChecker,
 }
 
@@ -20,7 +19,8 @@ impl Format {
 
     /// Returns the format of the package that `folder` is, if it is one.
     pub(super) fn of(folder: &Path) -> Option<Self> {
-        // Other systems use these files' names too.
+        // A rules file alone does not always prove the format, since other systems use the same
+        // names.
         let has_any = |names: &[&str]| names.iter().any(|name| folder.join(name).exists());
         Self::ALL.into_iter().find(|format| match format {
             // DOMjudge takes a package with only its own file of settings.
@@ -63,18 +63,19 @@ impl Format {
 /// What a package says of one of its cases.
 #[derive(Clone, Default)]
 pub struct Details {
-    /// Its expected output, whatever other files are beside it.
+    /// The expected output, which overrides any file beside the input.
     pub answer: Option<PathBuf>,
     /// The solution's arguments.
     pub arguments: Vec<String>,
     /// The arguments of the package's validator, in place of its usual ones.
     pub validator_arguments: Option<Vec<String>>,
-    /// The comparison that those give, if the validator is the default one.
+    /// The comparison that `validator_arguments` ask for, if the package uses the default
+    /// validator.
     pub comparison: Option<Comparison>,
-    /// The points that it is worth.
+    /// The points that the case is worth.
     pub points: Option<Score>,
     /// Whether CRLF in its files stands for LF.
     pub may_be_for_windows: bool,
-    /// Why it cannot be judged.
+    /// Why the case cannot be judged, if it cannot.
     pub obstacle: Option<String>,
 }

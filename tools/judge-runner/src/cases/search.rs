@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 /// The folders of a package whose files only look like cases.
 const OTHERS_IN_PACKAGE: &str = "attachments files gen generators input_validators out output_validator \
     output_validators statement-sections statements submissions";
-/// New cases go in this subfolder, where they would otherwise hide the others.
+/// New cases go in this subfolder when a `NAME.in` at the top would hide the cases in subfolders.
 const OWN_CASES: &str = "own";
-/// Parked cases are only a hint, so the look for them ends after this many folders.
+/// The search for parked cases ends after this many folders, since its result is only a hint.
 const FOLDERS_LISTED_FOR_HINT: usize = 2000;
 
 /// What a folder holds.
@@ -76,7 +76,7 @@ fn look_into_subfolders(listing: &Listing, is_scored: bool) -> Found {
     let mut search = Search::new(&listing.folder, is_scored, FOLDERS_LISTED_FOR_HINT);
     let mut found = Found::default();
     for name in &listing.folders {
-        // A folder that cannot be read or understood still counts for the cases found before that.
+        // An error is ignored, and the cases that were found before it still count.
         _ = search.add_subfolder(listing, name, "");
         let inner = std::mem::take(&mut search.found);
         if inner.cases.is_empty() {
@@ -155,7 +155,8 @@ impl Search {
         Ok(())
     }
 
-    /// Returns the folder of tests, if this is a package without its rules, and else itself.
+    /// Returns the folder of tests if `package` is a package that lacks its rules file, and
+    /// otherwise `package` itself.
     fn tests_of(&mut self, package: Listing) -> Listing {
         let Some(tests) = kattis_data(&package).or_else(|| polygon_tests(&package)) else {
             return package;
@@ -169,7 +170,7 @@ impl Search {
             !tests.ends_with(name)
                 && !OTHERS_IN_PACKAGE.split_whitespace().any(|other| other == name)
         });
-        // A search for parked cases has a limit, and starts no further one.
+        // Only the main search, which has no limit on folders, starts a search for parked cases.
         if self.folders_left > FOLDERS_LISTED_FOR_HINT {
             self.found.parked.extend(look_into_subfolders(&package, false).parked);
         }

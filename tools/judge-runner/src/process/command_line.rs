@@ -11,7 +11,8 @@ use std::{fmt, io};
 /// A command that starts with one of these words means something only to a shell.
 const SHELL_BUILTINS: &str =
     "! . : cd command eval exec exit export read set times trap ulimit umask wait";
-/// This would give a Rust program's threads more stack than the 2 MiB that they have on a site.
+/// This variable is removed, since it would give a Rust program's threads more stack than the 2 MiB
+/// that they have on a site.
 const THREAD_STACK_VARIABLE: &str = "RUST_MIN_STACK";
 
 /// A command that can be run many times. It is displayed as the user would type it.
@@ -28,9 +29,9 @@ pub struct CommandLine {
     text: String,
     /// Whether its stderr is to go where its stdout goes, which keeps the order of their lines.
     pub(crate) merges_streams: bool,
-    /// The exit status that is no crash.
+    /// The exit status that means success. It is 0, except for a Kattis validator.
     pub(crate) success_status: i32,
-    /// The program lasts for as long as a command needs it.
+    /// Keeps the pinned program from being removed while this command exists.
     _pinned: Option<PinnedFile>,
 }
 
@@ -71,8 +72,9 @@ impl CommandLine {
         Ok(Self { script: Some(line.into()), text, ..Self::default() })
     }
 
-    /// Returns the full path of the file that the first word names, if there is such a file.
-    /// A folder counts only if the word has a slash, since one may be named as a program in `PATH` is.
+    /// Returns the full path of the file that the first word names, if there is such a file. A
+    /// folder counts only if the word has a slash, since it may share its name with a program in
+    /// `PATH`.
     pub fn first_word_as_file(&self) -> Option<PathBuf> {
         let mut folder = self.folder.clone().unwrap_or_default();
         let word = match self.script.as_ref().and_then(|script| script.split_whitespace().next()) {
@@ -124,8 +126,8 @@ impl CommandLine {
         Ok(moved)
     }
 
-    /// Does the same, and has the command keep its temporary files there too. An argument that
-    /// names a file, as in `python3 a.py`, still does so.
+    /// Like [`Self::moved_to`], but also sets `TMPDIR` to `folder`. An argument that names a file,
+    /// as in `python3 a.py`, is made absolute so that the file is still found.
     pub(crate) fn isolated_in(&self, folder: &Path) -> io::Result<Self> {
         let old_folder = self.folder.clone().unwrap_or_default();
         let mut moved =
@@ -170,7 +172,8 @@ impl CommandLine {
         let mut words = prefix.iter().chain(&shell).chain(&self.words);
         let mut command = Command::new(words.next().expect("a command has a first word"));
         command.args(words).envs(self.variables.iter().cloned());
-        // Changing the environment at all makes each start slower.
+        // The variable is removed only if it is set, since any change to the environment slows each
+        // start.
         if std::env::var_os(THREAD_STACK_VARIABLE).is_some() {
             command.env_remove(THREAD_STACK_VARIABLE);
         }

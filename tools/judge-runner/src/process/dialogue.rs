@@ -16,7 +16,7 @@ use judge_bytes::{Side, Transcript};
 use std::io;
 use std::time::Duration;
 
-/// So many idle samples in a row are a standstill. One is not enough, since the judge itself may
+/// This many idle samples in a row are a standstill. One is not enough, since the judge itself may
 /// hold the output that a side is waiting for.
 const STANDSTILL_SAMPLES: u32 = 2;
 /// Where the system does not tell whether an interactor is busy, it gets about a second to think.
@@ -28,7 +28,7 @@ const SAMPLE_INTERVAL_IN_TRAFFIC: Duration = Duration::from_millis(60);
 pub struct Dialogue {
     pub solution: Run,
     pub interactor: Run,
-    /// If the other side has a fault too, that fault is only a consequence.
+    /// The side to blame. Any fault of the other side is only a consequence.
     pub first_to_fail: Option<Side>,
     pub transcript: Captured,
     pub solution_output: Captured,
@@ -85,7 +85,8 @@ struct Relay {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
-    /// The interactor may still reject what the solution has said, even if that has since crashed.
+    /// No side is blamed yet. The interactor may still reject what the solution has said, even if
+    /// the solution has since crashed.
     Talking,
     /// The solution has failed, and the interactor found no fault in what it said before.
     /// The interactor runs on until the next standstill, so that its message can be shown.
@@ -94,7 +95,8 @@ enum Phase {
 
 impl Relay {
     fn is_decided(&self) -> bool {
-        // What the interactor would say to the end of its input is no part of a deadlock.
+        // A deadlock ends the dialogue at once, since the interactor would only go on to complain
+        // that its input has ended.
         self.solution.has_ended() && self.interactor.has_ended()
             || self.interactor.fault().is_some()
             || self.is_deadlock()
@@ -126,7 +128,8 @@ impl Relay {
         let ready = pipes::wait(interests, timeout)?;
         let parties = [&mut self.solution, &mut self.interactor];
         for (party, &[can_forward, has_stderr]) in parties.into_iter().zip(ready.as_chunks().0) {
-            // Two pipes keep no order between them. A note usually comes before the line that it explains.
+            // The order between two pipes is unknown. Stderr is read first, since a debug note
+            // usually comes before the line that it explains.
             if has_stderr {
                 party.read_stderr(&mut self.transcript)?;
             }
@@ -161,7 +164,8 @@ impl Relay {
                 party.close_peer_stdin();
             }
         }
-        // An interactor's own fault comes first in any case, so its end of input need not wait.
+        // The solution may see the end of its input at once, since a fault of the interactor is
+        // blamed before any that this causes.
         if self.interactor.has_closed_stdout() {
             self.interactor.close_peer_stdin();
         }
@@ -171,7 +175,8 @@ impl Relay {
         Ok(())
     }
 
-    /// At a standstill, each side has dealt with all that it was sent.
+    /// Passes on the end of each side's output, and blames a solution that has failed. Both are
+    /// safe at a standstill, when each side has dealt with all that it was sent.
     fn resolve_standstill(&mut self) {
         for party in [&mut self.solution, &mut self.interactor] {
             if party.has_ended() || party.has_closed_stdout() {
@@ -212,7 +217,8 @@ impl Relay {
     fn finish(mut self) -> Result<Dialogue> {
         let solution_failed_by_itself = self.solution.fault().is_some();
         let is_deadlock = self.is_deadlock();
-        // Presumed to wait, the solution may really have hung, which is far likelier than a sleeping interactor.
+        // Without `/proc`, the interactor is charged for waits on its turn. If it runs out of time
+        // that way, a hung solution is far likelier than a sleeping interactor.
         let has_hung = !usage::is_activity_known()
             && !self.solution.has_ended()
             && matches!(self.interactor.fault(), Some(Fault::WallTime(_)));

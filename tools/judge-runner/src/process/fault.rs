@@ -20,34 +20,27 @@ pub enum Fault {
     WallTime(Duration),
     /// The solution and its interactor both still waited to read after this long.
     Deadlock(Duration),
-    /// The program used too much memory.
     Memory {
-        /// The limit that it broke.
         limit_kib: u64,
     },
-    /// The program printed too much.
     Output {
-        /// The limit that it broke.
         limit_mib: u64,
     },
     /// The program ended with a signal, or with a status other than 0.
     Crash(Ending),
     /// The program crashed with more memory than its stack may take.
     StackOverflow {
-        /// How it ended.
         ending: Ending,
-        /// The size that the stack could grow to.
         limit_kib: u64,
-        /// Whether the stack had a limit of its own, apart from the memory limit.
+        /// Whether `limit_kib` is a stack limit of its own, and not the memory limit.
         is_stack_limit: bool,
     },
-    /// A thread of a Rust program overflowed its stack, which no limit of the problem's sets.
+    /// A spawned thread of a Rust program overflowed its stack, whose size the problem's limits do
+    /// not set.
     ThreadStackOverflow,
     /// The crash looks like a stack overflow, and the system allows less stack than the limit.
     SmallStack {
-        /// How it ended.
         ending: Ending,
-        /// The largest stack that the system allows.
         stack_kib: u64,
     },
 }
@@ -55,9 +48,7 @@ pub enum Fault {
 /// How a process ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
-    /// It exited with this status.
     Status(i32),
-    /// It died of this signal.
     Signal(i32),
 }
 
@@ -96,7 +87,8 @@ impl Fault {
         }
         let may_be_overflow =
             is_bad_access || is_abort && stderr.ends_with_mention_of("stack overflow");
-        // Just past the memory limit, an abort counts even if the program's stderr leads elsewhere.
+        // Just past the memory limit, an abort counts as an overflow even without Rust's message,
+        // since the program's stderr may be redirected.
         let is_overflow = may_be_overflow || is_abort && excess_kib > 0;
         if is_overflow && cost.memory_kib > stack_kib && excess_kib <= MEMORY_MARGIN_KIB {
             let is_stack_limit = limits.stack_kib.is_some();

@@ -15,7 +15,7 @@ use std::process::{ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
 /// A child of the judge, and the process group that it leads. Dropping this kills them all.
 pub struct ProcessGroup {
     leader: Pid,
-    /// Once the leader is reaped, its id may be given to a stranger, who must get no signal.
+    /// Once the leader is reaped, an unrelated process may get its id, so no more signals are sent.
     is_reaped: bool,
 }
 

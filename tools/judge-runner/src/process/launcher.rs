@@ -16,8 +16,9 @@ use std::process::{Child, Command};
 
 /// The first argument of a launcher. A descriptor and the program's own words follow it.
 const LAUNCH_ARGUMENT: &str = "--launch-for-judge";
-/// A fork of a judge that holds this much starts at about 2 MiB, as any Rust program does by itself.
-/// The judge needs about 650 KiB to start, and up to 400 more for a thousand cases.
+/// Up to this size, the judge forks programs itself: such a fork starts at about 2 MiB, which any
+/// Rust program needs anyway. The judge needs about 650 KiB to start, and up to 400 more for a
+/// thousand cases.
 const SMALL_JUDGE_KIB: usize = 1200;
 
 /// The judge's side of one launch: a pipe that brings the program's id, and then the error number

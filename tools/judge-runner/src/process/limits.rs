@@ -21,9 +21,9 @@ pub struct Limits {
     pub memory_kib: u64,
     /// The size of the stack, if that is not the memory limit.
     pub stack_kib: Option<u64>,
-    /// The most that it may print.
+    /// The most that the program may print.
     pub output_mib: u64,
-    /// Whether that also holds for each file that it writes.
+    /// Whether `output_mib` also limits each file that the program writes.
     pub caps_files: bool,
 }
 
@@ -78,7 +78,7 @@ impl Limits {
             (Resource::Cpu, self.cpu.as_secs() + 2),
         ];
         if self.caps_files {
-            // The one byte more lets the judge see that the cap was passed.
+            // The extra byte lets the judge see that the program went past the cap.
             limits.push((Resource::Fsize, (self.output_mib << 20) + 1));
         }
         limits

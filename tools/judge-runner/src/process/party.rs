@@ -1,4 +1,4 @@
-//! One side of a dialogue, and the way that its output takes to the other side.
+//! One side of a dialogue, and the forwarding of its output to the other side.
 
 use super::command_line::CommandLine;
 use super::fault::Fault;
@@ -57,7 +57,7 @@ impl Party {
         self.stdout.is_closed()
     }
 
-    /// A fault is known only once the program has ended.
+    /// Returns the program's fault, which is known only once the program has ended.
     pub fn fault(&self) -> Option<Fault> {
         match &self.state {
             State::Running(_) => None,

@@ -9,9 +9,10 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 const CHUNK_BYTES: usize = 1 << 13;
-/// A pipe holds 1 MiB at most. Any more comes from a process that has left the group and lives on.
+/// `drain` stops after this many chunks. A pipe holds 1 MiB at most, so any more comes from a
+/// process that has left the group and is still writing.
 const MOST_LEFTOVER_CHUNKS: usize = (1 << 20) / CHUNK_BYTES + 1;
-/// The system's timer would overshoot a shorter wait by more than its length.
+/// A shorter wait only yields the core, since the system's timer would more than double it.
 const SHORTEST_SLEEP: Duration = Duration::from_micros(200);
 
 /// What the judge is waiting for on one pipe.

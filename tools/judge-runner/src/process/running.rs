@@ -22,9 +22,8 @@ const MOST_WALL_LIMITS: u32 = 50;
 
 /// A finished run of a program.
 pub struct Run {
-    /// What it used.
     pub cost: Cost,
-    /// `None` if it exited with success within all limits.
+    /// `None` if the program exited with success within all limits.
     pub fault: Option<Fault>,
     /// All of its stdout, in memory while that is small and otherwise in a file with no name.
     /// It is empty after a dialogue.
@@ -54,14 +53,14 @@ pub struct Running {
 }
 
 struct Sample {
-    /// When it was taken, by the stopwatch.
+    /// The stopwatch's reading when the sample was taken.
     time: Duration,
     since_previous: Duration,
     activity: Activity,
 }
 
 impl Running {
-    /// Also returns the program's stdout, which the caller must keep emptying.
+    /// Starts `program`, and also returns its stdout, which the caller must keep emptying.
     pub fn start(
         program: &CommandLine,
         stdin: Stdio,
@@ -104,7 +103,7 @@ impl Running {
         self.stderr.interest()
     }
 
-    /// Returns the bytes that it has read, which are kept for the run too.
+    /// Reads the next bytes of stderr, adds them to the log, and returns them.
     pub fn read_stderr(&mut self) -> io::Result<&[u8]> {
         let bytes = self.stderr.read()?;
         self.stderr_log.push(bytes);

@@ -101,7 +101,7 @@ fn thread_activity(thread: i32) -> Option<Activity> {
     if let Some(activity) = wait_on_stream(thread) {
         return Some(activity);
     }
-    // The thread may have been woken since the first look.
+    // The state is read again, since the thread may have woken up meanwhile.
     Some(if is_busy(thread)? { Activity::Busy } else { Activity::Asleep })
 }
 

@@ -5,10 +5,11 @@ use judge_bytes::Captured;
 use judge_bytes::scan::after;
 use std::io;
 
-/// How testlib announces `_pc(N)`. Its exit status is N, and so says nothing.
+/// Testlib prints this for `_pc(N)`. The exit status is then N, which could mean any verdict.
 const PARTIAL_SCORE: &[u8] = b"partially correct (";
-/// When a script fails, Python, Java, Node and dash exit with 1 or 2, as a referee that rejects does.
-/// But they print a line that has one of these phrases, or that starts with one of these.
+/// When a script fails, Python, Java, Node and dash exit with 1 or 2, as a referee that rejects
+/// does. The failure shows in a line that contains one of `CRASH_PHRASES`, or starts with one of
+/// `CRASH_PREFIXES`.
 const CRASH_PHRASES: [&str; 3] =
     ["Traceback (most recent call last):", ": can't open file '", ": Syntax error: "];
 const CRASH_PREFIXES: [&str; 5] =
@@ -49,7 +50,8 @@ impl Announcements {
         Ok(found)
     }
 
-    /// AtCoder's `vis` and `tester` print a complaint and a score of 0, and exit with success.
+    /// Returns whether the stream rejects the output as AtCoder's `vis` and `tester` do: they print
+    /// a complaint and a score of 0, and exit with success.
     pub fn marks_invalid_output(&self) -> bool {
         self.score.is_some_and(Score::is_zero) && self.has_other_lines && !self.is_score_accepted
     }

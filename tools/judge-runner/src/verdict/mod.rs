@@ -59,7 +59,8 @@ pub fn judge_case(solution: &CommandLine, case: &Case, rules: &Rules) -> Result<
 fn require_score(accepted: &mut Outcome, goal: Goal, rules: &Rules) -> Result<()> {
     if !rules.has_referee() {
         let announced = Announcements::read(&accepted.stderr, b"")?;
-        // With nothing to check it, a best possible score is more likely a mark than a result.
+        // Where lower is better and no referee checks it, a score of 0 probably marks an invalid
+        // output.
         let is_too_good = goal == Goal::Min && announced.score.is_some_and(Score::is_zero);
         if is_too_good || announced.marks_invalid_output() {
             accepted.cause = Cause::ZeroScore;
@@ -101,7 +102,8 @@ pub fn judge_run(mut run: Run, case: &Case, rules: &Rules) -> Result<Outcome> {
         }
         (_, Check::Nothing) => Outcome::new(Cause::Accepted),
     };
-    // A checker that needs an expected file has no more to say than no checker.
+    // The user's own case may lack an expected output. A checker that fails for lack of one then
+    // leaves the output not compared, as if there were no checker.
     let lacks_answer = match outcome.cause {
         Cause::RefereeFailed(..) => outcome.had_empty_answer && rules.goal.is_none(),
         _ => matches!(outcome.cause, Cause::Unchecked { .. }),
@@ -112,7 +114,8 @@ pub fn judge_run(mut run: Run, case: &Case, rules: &Rules) -> Result<Outcome> {
     Ok(outcome.with_facts_of(run))
 }
 
-/// A milder comparison is suggested only if the present one is a guess, and not the problem's own.
+/// Compares the run's output with the expected one. A milder comparison is suggested only if
+/// `comparison` is the judge's guess, and not the problem's own.
 fn compare_with_answer(
     case: &Case,
     run: &mut Run,

@@ -12,28 +12,21 @@ use std::path::PathBuf;
 /// What a site would say of a case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
-    /// AC.
     Accepted,
     /// RAN: the run was clean, and its output was compared with nothing. This is no failure.
     NotCompared,
-    /// WA.
     WrongAnswer,
-    /// RE.
     RuntimeError,
-    /// TLE.
     TimeLimit,
-    /// MLE.
     MemoryLimit,
-    /// OLE.
     OutputLimit,
-    /// CE.
     CompileError,
     /// ERR: the case could not be judged, which is not the solution's fault.
     Error,
 }
 
 impl Verdict {
-    /// Returns whether it counts against the solution, or keeps it from being judged.
+    /// Returns whether the case failed, or could not be judged.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::NotCompared)
     }
@@ -56,12 +49,11 @@ impl Verdict {
 
 /// Why a case got its verdict.
 pub enum Cause {
-    /// The output is right.
     Accepted,
     /// The run was clean. Either the user has yet to give their own case an expected output, or the
     /// problem has several right answers and no checker.
     NotCompared,
-    /// The run was clean, but any other case lacks its expected output.
+    /// The run was clean, but the case lacks its expected output and is not one of the user's own.
     Unchecked {
         /// Where the expected output would be.
         answer: PathBuf,
@@ -81,7 +73,8 @@ pub enum Cause {
     Rejected(Referee),
     /// The problem has a score, and no program has announced one.
     NoScore,
-    /// The interactor accepted, and wrote other than the expected output, for no checker.
+    /// The interactor accepted, but the file that it wrote differs from the expected output, and
+    /// there is no checker to judge it.
     UnexpectedOutput,
     /// The score is 0, in the way in which a visualiser marks an invalid output.
     ZeroScore,
@@ -95,29 +88,25 @@ pub enum Cause {
 
 /// What a checker printed on both streams, or an interactor on stderr.
 pub struct Remark {
-    /// Who printed it.
     pub referee: Referee,
-    /// The raw bytes.
     pub text: Captured,
 }
 
 /// A verdict's cause, with all that is needed to explain it.
 pub struct Outcome {
-    /// Why the case got its verdict.
     pub cause: Cause,
     /// What the solution used, or `None` if it did not run.
     pub cost: Option<Cost>,
     /// The score of an accepted case, if the problem has one.
     pub score: Option<Score>,
-    /// The solution's output.
     pub output: Captured,
-    /// The solution's stderr.
     pub stderr: Captured,
     /// What the last referee to run has printed.
     pub remark: Option<Remark>,
     /// Whether a checker was given an empty file, since the case has no expected output.
     pub had_empty_answer: bool,
-    /// Whether the interactor accepted, and wrote an output for no checker and no expected file.
+    /// Whether the interactor accepted and wrote an output file, which no checker or expected
+    /// output was there to judge.
     pub has_unjudged_output: bool,
     /// The dialogue, if the problem is interactive. Each line starts with its speaker.
     pub transcript: Option<Captured>,
@@ -153,7 +142,6 @@ impl Outcome {
         Self::new(Cause::Error(format!("{error:#}")))
     }
 
-    /// Returns the verdict that follows from the cause.
     pub fn verdict(&self) -> Verdict {
         match self.cause {
             Cause::Accepted => Verdict::Accepted,

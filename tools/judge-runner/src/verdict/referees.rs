@@ -33,7 +33,7 @@ pub struct RefereeFiles {
 }
 
 impl RefereeFiles {
-    /// The output file starts empty.
+    /// Prepares the files of `case`, with an empty output file.
     pub fn new(case: &Case) -> Result<Self> {
         let folder = ScratchFolder::temporary("judge-referee-")?;
         let output = absolute(folder.path().join("output"))?;
@@ -112,7 +112,8 @@ impl RefereeFiles {
         })
     }
 
-    /// Only a checker can tell whether an output file that differs is wrong, or is a log.
+    /// Compares the file that the interactor wrote with the expected output. A difference is ERR
+    /// and not WA, since the file may be only a log.
     fn compare_output(&self, accepted: Outcome, comparison: &Comparison) -> Result<Outcome> {
         if !self.output.metadata().is_ok_and(|metadata| metadata.len() > 0) {
             return Ok(accepted);
@@ -128,8 +129,8 @@ impl RefereeFiles {
     }
 }
 
-/// The side that failed first takes the blame. If that is not the solution, the other side's run
-/// is left to `decide`.
+/// Returns the outcome that `decide` reads from the interactor's run. If the solution failed first,
+/// its fault replaces that outcome's cause.
 pub fn outcome_of_dialogue(
     dialogue: Dialogue,
     decide: impl FnOnce(Run) -> Result<Outcome>,

@@ -9,8 +9,8 @@ use crate::rules::{Rules, TwoRuns};
 use anyhow::Result;
 use std::fs::{self, File};
 
-/// The file that the interactor writes in the first run is the input of the second. A checker then
-/// judges what comes last, and is given the first input, as on Codeforces.
+/// Judges both runs. The file that the interactor writes in the first is the input of the second. A
+/// checker then judges the last output against the case's own input, as on Codeforces.
 pub fn judge(
     solution: &CommandLine,
     runs: &TwoRuns,

@@ -101,7 +101,8 @@ impl<'a> Validation<'a> {
         Ok(command)
     }
 
-    /// What the validator has `printed` is shown only if it has left no message, or is broken.
+    /// Reads the validator's verdict, score and message. What it has `printed` is shown only if it
+    /// has left no message file, or is broken.
     fn decision(&self, fault: Option<Fault>, printed: Captured) -> Result<Outcome> {
         let referee = Referee::Validator;
         let score =
