@@ -1,7 +1,7 @@
 //! The time of a bundle after an edit of the solution, beside a first bundle and beside `rustc -O`.
 
 use crate::bundles::write_package;
-use crate::measure::{race, shell};
+use crate::measure::{print_ratio, race, shell};
 use anyhow::{Result, ensure};
 use std::cell::Cell;
 use std::fs;
@@ -69,13 +69,7 @@ fn measure(solution: &Solution, folder: &Path) -> Result<()> {
     edit_and_bundle()?;
     let [(first, _), (edited, _), (floor, _)] = race(7, [&first, &edit_and_bundle, &rustc])?;
     ensure!(shell(RUN, folder)? == *answer, "the bundle of {title} gives a wrong answer");
-    println!(
-        "  {title}: {:.2} of a first bundle, and {:.1} times a rustc -O ({:.0} ms, {:.0} ms, {:.0} ms)",
-        edited.wall / first.wall,
-        edited.wall / floor.wall,
-        edited.wall,
-        first.wall,
-        floor.wall
-    );
+    print_ratio(&format!("{title}, against a first bundle"), edited.wall, first.wall);
+    print_ratio(&format!("{title}, against a rustc -O"), edited.wall, floor.wall);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The bundler's sizes and times.
 
-use crate::measure::{race, shell};
+use crate::measure::{print_ratio, race, shell};
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::Path;
@@ -19,12 +19,7 @@ pub fn solved(scratch: &Path) -> Result<()> {
     let rustc = "rustc -O --edition 2024 \"$1/main.rs\" -o \"$1/main\"";
     let [(ours, _), (theirs, _)] =
         race(11, [&|| shell("scripts/bundle cf106068c", scratch), &|| shell(rustc, scratch)])?;
-    println!(
-        "  scripts/bundle cf106068c: {:.2} times a rustc -O of its output ({:.0} ms, {:.0} ms)",
-        ours.wall / theirs.wall,
-        ours.wall,
-        theirs.wall
-    );
+    print_ratio("scripts/bundle cf106068c, against a rustc -O", ours.wall, theirs.wall);
     Ok(())
 }
 
@@ -34,20 +29,8 @@ pub fn write_package(folder: &Path, dependency: &str, main: &str) -> Result<()> 
     Ok(fs::write(folder.join("src/main.rs"), main)?)
 }
 
-pub fn sizes(scratch: &Path) -> Result<()> {
-    figures_of("sizes::of_usual_solutions", scratch)
-}
-
-pub fn itertools(scratch: &Path) -> Result<()> {
-    figures_of("all_of_itertools", scratch)
-}
-
-pub fn examples(scratch: &Path) -> Result<()> {
-    figures_of("other_crate", scratch)
-}
-
 /// Runs one of the bundler's long tests, which check each file before they count it.
-fn figures_of(test: &str, scratch: &Path) -> Result<()> {
+pub fn figures_of(test: &str, scratch: &Path) -> Result<()> {
     let line = format!(
         "cargo test -q --manifest-path tools/Cargo.toml --profile tools -p bundler --test bundles \
          -- --ignored --nocapture {test}"

@@ -1,7 +1,7 @@
 //! Times the commands that a user types most often, through make.
 
 use crate::copy::Copy;
-use crate::measure::race;
+use crate::measure::{print_ratio, race};
 use anyhow::{Context, Result, bail, ensure};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
@@ -175,8 +175,4 @@ impl Drop for Watch {
         _ = kill(Pid::from_raw(self.child.id() as i32), Signal::SIGTERM);
         _ = self.child.wait();
     }
-}
-
-fn print_ratio(what: &str, ours: f64, theirs: f64) {
-    println!("  {what}: {:.2} times as long ({ours:.0} ms, {theirs:.0} ms)", ours / theirs);
 }

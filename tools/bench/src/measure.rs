@@ -61,6 +61,10 @@ pub fn race_on_one_core<const N: usize>(
     race(rounds, jobs)
 }
 
+pub fn print_ratio(what: &str, ours: f64, theirs: f64) {
+    println!("  {what}: {:.2} times as long ({ours:.0} ms, {theirs:.0} ms)", ours / theirs);
+}
+
 fn children_cpu() -> Result<f64> {
     let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
     Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e3)

@@ -1,7 +1,7 @@
 //! What the judge adds to a solution's time.
 
 use crate::built_judge;
-use crate::measure::{Job, command, race, race_on_one_core, shell, stdout};
+use crate::measure::{Job, command, print_ratio, race, race_on_one_core, shell, stdout};
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::Path;
@@ -25,12 +25,8 @@ pub fn dialogue(scratch: &Path) -> Result<()> {
     };
     let races = [("any", race(3, [judged, bare])?), ("one", race_on_one_core(3, [judged, bare])?)];
     for (cores, [(ours, _), (theirs, _)]) in races {
-        println!(
-            "  100,000 round trips on {cores} core: {:.2} times two bare pipes ({:.0} ms, {:.0} ms)",
-            ours.wall / theirs.wall,
-            ours.wall,
-            theirs.wall
-        );
+        let what = format!("100,000 round trips on {cores} core, against two bare pipes");
+        print_ratio(&what, ours.wall, theirs.wall);
     }
     Ok(())
 }
@@ -47,12 +43,7 @@ pub fn large_output(scratch: &Path) -> Result<()> {
             stdout(command(built_judge()?).args(arguments).current_dir(&cases))
         };
         let [(ours, _), (theirs, _)] = race(7, [judged, piped])?;
-        println!(
-            "  5,000,000 numbers, compared as {mode}: {:.1} times cmp ({:.0} ms, {:.0} ms)",
-            ours.wall / theirs.wall,
-            ours.wall,
-            theirs.wall
-        );
+        print_ratio(&format!("5,000,000 numbers as {mode}, against cmp"), ours.wall, theirs.wall);
     }
     Ok(())
 }
