@@ -33,15 +33,9 @@ impl Random {
     #[track_caller]
     pub fn string(&mut self, n: usize, letters: &str) -> String {
         assert!(n == 0 || !letters.is_empty(), "string: there are no letters to choose from");
-        let mut alphabet = Vec::new();
-        for letter in letters.chars() {
-            alphabet.push(letter);
-        }
-        let mut string = String::new();
-        for index in self.values_up_to(n, alphabet.len().saturating_sub(1) as u32) {
-            string.push(alphabet[index as usize]);
-        }
-        string
+        let alphabet = Vec::from_iter(letters.chars());
+        let indices = self.values_up_to(n, alphabet.len().saturating_sub(1) as u32);
+        indices.into_iter().map(|index| alphabet[index as usize]).collect()
     }
 
     /// The numbers from 1 to `n`, in some order.

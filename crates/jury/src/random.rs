@@ -153,16 +153,16 @@ impl Random {
             let share = size / n.isqrt().max(1);
             self.size = Size::UpTo(share.max(size.min(SMALLEST_SHARE_OF_SIZE)));
         }
-        self.start_list();
+        self.mark(Entry::ListStart);
         let mut elements = Vec::with_capacity(n);
         for _ in 0..n {
             let values_before = self.value_count;
             self.element.clear();
             elements.push(element(self));
             self.value_count = self.value_count.max(values_before + 1);
-            self.end_element();
+            self.mark(Entry::ElementEnd);
         }
-        self.end_list();
+        self.mark(Entry::ListEnd);
         self.size = outer_size;
         self.element = outer_element;
         if is_repeated {
@@ -262,24 +262,14 @@ impl Random {
         }
     }
 
-    fn start_list(&mut self) {
-        self.record(Entry::ListStart);
-        if let Some(replay) = &mut self.replay {
-            replay.start_list();
-        }
-    }
-
-    fn end_element(&mut self) {
-        self.record(Entry::ElementEnd);
-        if let Some(replay) = &mut self.replay {
-            replay.end_element();
-        }
-    }
-
-    fn end_list(&mut self) {
-        self.record(Entry::ListEnd);
-        if let Some(replay) = &mut self.replay {
-            replay.end_list();
+    /// Records a bracket of a list, and moves any replayed tape past its own.
+    fn mark(&mut self, bracket: Entry) {
+        self.record(bracket);
+        match (&mut self.replay, bracket) {
+            (Some(replay), Entry::ListStart) => replay.start_list(),
+            (Some(replay), Entry::ElementEnd) => _ = replay.end_element(),
+            (Some(replay), Entry::ListEnd) => replay.end_list(),
+            _ => {}
         }
     }
 

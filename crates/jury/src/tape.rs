@@ -82,11 +82,7 @@ pub struct Tape(pub Vec<Entry>);
 impl Tape {
     /// Reads what `to_string` wrote. A malformed line or a value outside its range gives `None`.
     pub fn parse(text: &str) -> Option<Self> {
-        let mut entries = Vec::new();
-        for line in text.lines() {
-            entries.push(parse_entry(line)?);
-        }
-        Some(Self(entries))
+        text.lines().map(parse_entry).collect::<Option<_>>().map(Self)
     }
 }
 

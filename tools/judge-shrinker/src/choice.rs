@@ -58,11 +58,11 @@ impl Choice {
     }
 }
 
-/// Whether `value` comes before `other` in the order 0, 1, −1, 2, −2.
+/// A key that sorts values in the order 0, 1, −1, 2, −2.
+pub fn complexity(value: i128) -> (u128, bool) {
+    (value.unsigned_abs(), value < 0)
+}
+
 pub fn is_simpler(value: i128, other: i128) -> bool {
-    if value.unsigned_abs() == other.unsigned_abs() {
-        value > other
-    } else {
-        value.unsigned_abs() < other.unsigned_abs()
-    }
+    complexity(value) < complexity(other)
 }

@@ -13,11 +13,8 @@ pub fn set(tape: &mut Tape, choice: &Choice, value: i128) {
         draw.value = value;
         // A tape is only valid with each value in its range. The real range may be about to change
         // as well, so the range is widened and the value is not clamped.
-        if value < draw.low {
-            draw.low = value;
-        } else if value > draw.high {
-            draw.high = value;
-        }
+        draw.low = draw.low.min(value);
+        draw.high = draw.high.max(value);
     }
 }
 

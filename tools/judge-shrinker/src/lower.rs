@@ -1,6 +1,6 @@
 //! The passes that bring values nearer to zero.
 
-use crate::choice::{Choice, is_simpler};
+use crate::choice::{Choice, complexity, is_simpler};
 use crate::edit;
 use crate::shrinker::{Shrinker, Stop};
 use crate::structure::IndexedTape;
@@ -65,13 +65,7 @@ type Relation = fn(&Choice, &Choice) -> bool;
 
 /// Those of `choices` that have this relation to `choice`.
 fn related(choices: &[Choice], choice: &Choice, relation: Relation) -> Vec<Choice> {
-    let mut group = Vec::new();
-    for other in choices {
-        if relation(choice, other) {
-            group.push(*other);
-        }
-    }
-    group
+    choices.iter().filter(|other| relation(choice, other)).copied().collect()
 }
 
 /// Lowers a group of values by the same amount. Values that have to stay equal or close would
@@ -86,54 +80,33 @@ pub fn in_groups(shrinker: &mut Shrinker) -> Result<(), Stop> {
 fn lower_group(shrinker: &mut Shrinker, first: &Choice, relation: Relation) -> Result<(), Stop> {
     let best = shrinker.best();
     // Each group is lowered once, when the pass comes to its first member.
-    for earlier in best.choices_before(first.position) {
-        if relation(first, earlier) {
-            return Ok(());
-        }
+    if best.choices_before(first.position).iter().any(|earlier| relation(first, earlier)) {
+        return Ok(());
     }
     let group = related(best.choices_from(first.position), first, relation);
     if group.len() < 2 {
         return Ok(());
     }
-    let mut simplest = first;
-    for member in &group {
-        if is_simpler(member.value, simplest.value) {
-            simplest = member;
-        }
-    }
+    let simplest = group.iter().min_by_key(|member| complexity(member.value)).unwrap_or(first);
     search(shrinker, simplest, FIRST_VALUES, &|candidate, value| {
         edit::shift(candidate, &group, value.saturating_sub(simplest.value));
     })
 }
 
-/// What a later value does while an earlier one is lowered.
-#[derive(Clone, Copy)]
-enum PartnerMove {
-    KeepDifference,
-    KeepSum,
-    ToHigh,
-    ToLow,
-}
-
-impl PartnerMove {
-    const ALL: [Self; 4] = [Self::KeepDifference, Self::KeepSum, Self::ToHigh, Self::ToLow];
-
-    /// The partner's new value, when `change` is added to the earlier one.
-    fn new_value(self, partner: &Choice, change: i128) -> i128 {
-        match self {
-            Self::KeepDifference => partner.value.saturating_add(change),
-            Self::KeepSum => partner.value.saturating_sub(change),
-            Self::ToHigh => partner.high,
-            Self::ToLow => partner.low,
-        }
-    }
-}
+/// The ways for a later value to make up for a `change` to an earlier one. It keeps their
+/// difference, keeps their sum, or goes to an end of its range.
+const PARTNER_MOVES: [fn(&Choice, i128) -> i128; 4] = [
+    |partner, change| partner.value.saturating_add(change),
+    |partner, change| partner.value.saturating_sub(change),
+    |partner, _| partner.high,
+    |partner, _| partner.low,
+];
 
 /// Lowers each value while one of the next few makes up for it.
 pub fn in_pairs(shrinker: &mut Shrinker) -> Result<(), Stop> {
     shrinker.for_each_choice(&|shrinker, &Choice { position, .. }| {
         for partner_index in 0..MOST_PARTNERS {
-            for partner_move in PartnerMove::ALL {
+            for partner_move in PARTNER_MOVES {
                 // The previous search may have changed both values, so they are read again.
                 let best = shrinker.best();
                 let Some(choice) = best.choice_at(position) else { return Ok(()) };
@@ -143,7 +116,7 @@ pub fn in_pairs(shrinker: &mut Shrinker) -> Result<(), Stop> {
                 search(shrinker, &choice, 1, &|candidate, value| {
                     let change = value.saturating_sub(choice.value);
                     edit::set(candidate, &choice, value);
-                    edit::set(candidate, partner, partner_move.new_value(partner, change));
+                    edit::set(candidate, partner, partner_move(partner, change));
                 })?;
             }
         }
@@ -193,27 +166,15 @@ fn special_values(choice: &Choice) -> Vec<i128> {
             values.push(power * value.signum());
         }
     }
-    let mut sorted = Vec::new();
-    for special in values {
-        if choice.allows(special) && is_simpler(special, value) {
-            let rank = sorted.partition_point(|&other| is_simpler(other, special));
-            sorted.insert(rank, special);
-        }
-    }
-    sorted
+    values.retain(|&special| choice.allows(special) && is_simpler(special, value));
+    values.sort_by_key(|&special| complexity(special));
+    values
 }
 
 /// `base`, its square and so on, while they are no farther from zero than `limit`.
 fn powers_up_to(base: i128, limit: i128) -> Vec<i128> {
-    let mut powers = Vec::new();
-    let mut next = Some(base);
-    while let Some(power) = next
-        && power.unsigned_abs() <= limit.unsigned_abs()
-    {
-        powers.push(power);
-        next = power.checked_mul(base);
-    }
-    powers
+    let powers = std::iter::successors(Some(base), |power| power.checked_mul(base));
+    powers.take_while(|power| power.unsigned_abs() <= limit.unsigned_abs()).collect()
 }
 
 /// Looks for the simplest value of `choice` that still fails. It tries the `first_values` simplest

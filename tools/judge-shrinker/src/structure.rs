@@ -251,9 +251,5 @@ impl Sequence {
 
 /// Joins each `width` items into one iteration.
 fn even_iterations(items: &[Range<usize>], width: usize) -> Vec<Range<usize>> {
-    let mut iterations = Vec::new();
-    for chunk in items.chunks_exact(width) {
-        iterations.push(chunk[0].start..chunk[width - 1].end);
-    }
-    iterations
+    items.chunks_exact(width).map(|chunk| chunk[0].start..chunk[width - 1].end).collect()
 }
