@@ -2,8 +2,8 @@
 
 use super::command_line::CommandLine;
 use super::launcher::Launcher;
-use super::limits::Limits;
-use super::usage::Usage;
+use super::limits::{Cost, Limits};
+use super::usage;
 use crate::sys;
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
@@ -69,13 +69,13 @@ impl ProcessGroup {
     }
 
     /// Kills what is left, and returns how the leader ended and what it used. Call it only once.
-    pub(super) fn kill(&mut self) -> io::Result<(ExitStatus, Usage)> {
+    pub(super) fn kill(&mut self) -> io::Result<(ExitStatus, Cost)> {
         self.is_reaped = true;
         _ = kill_process_group(self.leader, Signal::KILL);
         // The leader may have moved to another group.
         _ = kill_process(self.leader, Signal::KILL);
         let (status, usage) = sys::reap(self.leader)?;
-        Ok((status, Usage::at_exit(&usage)))
+        Ok((status, usage::at_exit(&usage)))
     }
 }
 

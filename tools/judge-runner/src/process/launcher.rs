@@ -6,7 +6,7 @@
 //!
 //! Any executable that judges must therefore begin with [`launch_if_asked`].
 
-use crate::sys::{self, Forked};
+use crate::sys;
 use rustix::process::Pid;
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -81,7 +81,8 @@ fn launch(mut arguments: impl Iterator<Item = OsString>) -> Option<()> {
     let descriptor = arguments.next()?.to_str()?.parse().ok()?;
     let program = arguments.next()?;
     let mut pipe = sys::take_inherited(descriptor).ok()?;
-    if sys::fork_sibling().ok()? == Forked::Original {
+    let is_copy = sys::fork_sibling().ok()?;
+    if !is_copy {
         return Some(());
     }
     pipe.write_all(&std::process::id().to_ne_bytes()).ok()?;

@@ -8,8 +8,8 @@ use super::running::{Run, Running, SAMPLE_INTERVAL};
 use super::usage::Activity;
 use anyhow::Result;
 use judge_bytes::{Side, Transcript};
+use rustix::event::{PollFd, PollFlags};
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
-use std::os::fd::AsFd;
 use std::time::Duration;
 
 /// The solution or the interactor.
@@ -75,8 +75,8 @@ impl Party {
     /// Returns the pipe that must be ready before `forward_output` can do anything.
     pub fn output_interest(&self) -> Interest<'_> {
         match &self.peer_stdin {
-            Some(pipe) if !self.undelivered.is_empty() => Interest::Write(pipe.as_fd()),
-            _ if self.stdout.is_over_cap() => Interest::Nothing,
+            Some(pipe) if !self.undelivered.is_empty() => Some(PollFd::new(pipe, PollFlags::OUT)),
+            _ if self.stdout.is_over_cap() => None,
             _ => self.stdout.interest(),
         }
     }
@@ -107,7 +107,7 @@ impl Party {
     pub fn stderr_interest(&self) -> Interest<'_> {
         match &self.state {
             State::Running(running) => running.stderr_interest(),
-            State::Ended(_) => Interest::Nothing,
+            State::Ended(_) => None,
         }
     }
 

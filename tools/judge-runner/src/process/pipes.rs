@@ -5,7 +5,7 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 const CHUNK_BYTES: usize = 1 << 13;
@@ -15,14 +15,8 @@ const MOST_LEFTOVER_CHUNKS: usize = (1 << 20) / CHUNK_BYTES + 1;
 /// A shorter wait only yields the core, since the system's timer would more than double it.
 const SHORTEST_SLEEP: Duration = Duration::from_micros(200);
 
-/// What the judge is waiting for on one pipe.
-#[derive(Clone, Copy)]
-pub enum Interest<'a> {
-    Read(BorrowedFd<'a>),
-    Write(BorrowedFd<'a>),
-    /// There is no pipe to wait for, so this is never ready.
-    Nothing,
-}
+/// A pipe and the event that the judge waits for on it. `None` is never ready.
+pub type Interest<'a> = Option<PollFd<'a>>;
 
 /// The reading end of a program's stdout or stderr.
 pub struct OutputPipe {
@@ -44,7 +38,7 @@ impl OutputPipe {
     }
 
     pub fn interest(&self) -> Interest<'_> {
-        self.pipe.as_ref().map_or(Interest::Nothing, |pipe| Interest::Read(pipe.as_fd()))
+        self.pipe.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN))
     }
 
     pub fn is_closed(&self) -> bool {
@@ -84,22 +78,12 @@ pub fn wait<const N: usize>(pipes: [Interest; N], mut timeout: Duration) -> io::
         std::thread::yield_now();
         timeout = Duration::ZERO;
     }
-    let mut polled = Vec::with_capacity(N);
-    for interest in pipes {
-        match interest {
-            Interest::Read(pipe) => polled.push(PollFd::from_borrowed_fd(pipe, PollFlags::IN)),
-            Interest::Write(pipe) => polled.push(PollFd::from_borrowed_fd(pipe, PollFlags::OUT)),
-            Interest::Nothing => {}
-        }
-    }
+    let mut polled = Vec::from_iter(pipes.iter().flatten().cloned());
     let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     match rustix::event::poll(&mut polled, Some(&timeout)) {
         Ok(_) | Err(Errno::INTR) => {}
         Err(error) => return Err(error.into()),
     }
     let mut results = polled.iter().map(|pipe| !pipe.revents().is_empty());
-    Ok(pipes.map(|interest| match interest {
-        Interest::Nothing => false,
-        _ => results.next() == Some(true),
-    }))
+    Ok(pipes.map(|interest| interest.is_some() && results.next() == Some(true)))
 }

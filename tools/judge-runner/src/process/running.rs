@@ -5,7 +5,7 @@ use super::fault::{Ending, Fault, MEMORY_MARGIN_KIB};
 use super::group::ProcessGroup;
 use super::limits::{Cost, Limits};
 use super::pipes::{Interest, OutputPipe};
-use super::usage::{self, Activity, Usage};
+use super::usage::{self, Activity};
 use crate::signals;
 use crate::stopwatch::Stopwatch;
 use anyhow::{Context, Result, ensure};
@@ -49,7 +49,7 @@ pub struct Running {
     /// The time for which the program has slept by its own choice.
     slept: Duration,
     /// The greatest figures of all samples.
-    usage: Usage,
+    usage: Cost,
 }
 
 struct Sample {
@@ -84,7 +84,7 @@ impl Running {
                 activity: Activity::Busy,
             },
             slept: Duration::ZERO,
-            usage: Usage::default(),
+            usage: Cost::default(),
         };
         Ok((running, OutputPipe::new(stdout, limits.output_mib)))
     }
@@ -150,8 +150,7 @@ impl Running {
         let stopped_for = self.output_or_wall_fault(stdout);
         let wall = self.stopwatch.elapsed();
         let (status, usage_at_exit) = self.group.kill()?;
-        let Usage { cpu, memory_kib } = self.usage.max(usage_at_exit);
-        let cost = Cost { cpu, wall, memory_kib };
+        let cost = Cost { wall, ..self.usage.max(usage_at_exit) };
         let mut log = std::mem::take(&mut self.stderr_log);
         self.stderr.drain(&mut |bytes| {
             log.push(bytes);

@@ -3,6 +3,7 @@
 //! On other systems a running group seems to use nothing and to be asleep, and only the figures at
 //! its exit count.
 
+use super::limits::Cost;
 use crate::sys;
 use std::fs;
 use std::sync::LazyLock;
@@ -25,29 +26,17 @@ pub enum Activity {
     Busy,
 }
 
-/// The CPU time and the memory of a program.
-#[derive(Clone, Copy, Default)]
-pub struct Usage {
-    pub cpu: Duration,
-    pub memory_kib: u64,
-}
-
-impl Usage {
-    /// Converts the kernel's figures for a process that has ended.
-    pub fn at_exit(usage: &libc::rusage) -> Self {
-        let duration = |time: libc::timeval| {
-            Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
-        };
-        // macOS counts bytes, and Linux KiB.
-        let units_per_kib = if cfg!(target_os = "macos") { 1024 } else { 1 };
-        Self {
-            cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
-            memory_kib: usage.ru_maxrss as u64 / units_per_kib,
-        }
-    }
-
-    pub fn max(self, other: Self) -> Self {
-        Self { cpu: self.cpu.max(other.cpu), memory_kib: self.memory_kib.max(other.memory_kib) }
+/// Converts the kernel's figures for a process that has ended. They include no wall time.
+pub fn at_exit(usage: &libc::rusage) -> Cost {
+    let duration = |time: libc::timeval| {
+        Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+    };
+    // macOS counts bytes, and Linux KiB.
+    let units_per_kib = if cfg!(target_os = "macos") { 1024 } else { 1 };
+    Cost {
+        cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
+        wall: Duration::ZERO,
+        memory_kib: usage.ru_maxrss as u64 / units_per_kib,
     }
 }
 
@@ -59,10 +48,10 @@ pub fn is_activity_known() -> bool {
     *HAS_PROC
 }
 
-pub fn sample_group(group: i32) -> (Usage, Activity) {
+pub fn sample_group(group: i32) -> (Cost, Activity) {
     let mut members = numbered_entries("/proc");
     members.retain(|&process| process == group || sys::group_of(process) == group);
-    let mut usage = Usage::default();
+    let mut usage = Cost::default();
     let mut activity = Activity::Asleep;
     for &process in &members {
         usage.cpu += cpu_time(process).unwrap_or_default();
