@@ -48,7 +48,10 @@ impl<'a> Problem<'a> {
         let hint =
             match nearest_names(name, solutions.iter().flat_map(|other| other.second.as_deref())) {
                 names if names.is_empty() => {
-                    format!("a second solution goes in {}", shell_path(&self.folder.join("src/bin")))
+                    format!(
+                        "a second solution goes in {}",
+                        shell_path(&self.folder.join("src/bin"))
+                    )
                 }
                 names => format!("the nearest are: {names}"),
             };

@@ -2,7 +2,7 @@
 
 use super::BuildFailure;
 use super::dep_info::DepInfo;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use judge_files::{Input, Inputs, PinFolder, PinnedFile, digest, lock_folder, relative_path};
 use std::env;
 use std::ffi::OsString;
@@ -60,24 +60,26 @@ struct Compiler {
     flags: Vec<String>,
 }
 
+impl From<anyhow::Error> for BuildFailure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::CannotStart(format!("{error:#}"))
+    }
+}
+
 impl Compilation<'_> {
     /// Returns the program, which is kept in a folder of its own under `target`, with its inputs.
     pub fn run(&self, target: &Path) -> Result<(PinnedFile, Inputs), BuildFailure> {
-        self.try_run(target)
-            .unwrap_or_else(|error| Err(BuildFailure::CannotStart(format!("{error:#}"))))
-    }
-
-    fn try_run(&self, target: &Path) -> Result<Result<(PinnedFile, Inputs), BuildFailure>> {
         let compiler = self.compiler()?;
         // The current folder is part of the key, since a flag may hold a relative path.
-        let folder = target.join("compiled").join(digest((self, &compiler, env::current_dir()?)));
+        let current = env::current_dir().context("cannot read the current folder")?;
+        let folder = target.join("compiled").join(digest((self, &compiler, current)));
         let _lock = lock_folder(&folder)?;
         let program = folder.join(self.sources[0].file_stem().unwrap_or_default());
         let record = folder.join(".inputs");
         if let Some(inputs) = Inputs::read(&record).filter(Inputs::are_current)
             && program.exists()
         {
-            return Ok(Ok((PinFolder::new(&folder)?.pin(&program)?, inputs)));
+            return Ok((PinFolder::new(&folder)?.pin(&program)?, inputs));
         }
         judge_files::remove(&record)?;
         // The old program is removed and not overwritten, since another run may have pinned it.
@@ -90,12 +92,9 @@ impl Compilation<'_> {
         let started = SystemTime::now();
         let dep_infos =
             Vec::from_iter((0..self.sources.len()).map(|index| folder.join(format!(".{index}.d"))));
-        let result = match self.has(Language::Rust) {
+        match self.has(Language::Rust) {
             true => self.compile_rust(&compiler, &program, &dep_infos[0])?,
             false => self.compile_c(&compiler, &program, &dep_infos)?,
-        };
-        if let Err(errors) = result {
-            return Ok(Err(BuildFailure::CompileError(errors)));
         }
         for dep_info in dep_infos {
             let Some(DepInfo { sources, variables }) = DepInfo::read(&dep_info) else {
@@ -109,7 +108,7 @@ impl Compilation<'_> {
             variables.into_iter().for_each(|name| inputs.add(Input::Variable(name)));
         }
         inputs.write(&record)?;
-        Ok(Ok((PinFolder::new(&folder)?.pin(&program)?, inputs)))
+        Ok((PinFolder::new(&folder)?.pin(&program)?, inputs))
     }
 
     fn has(&self, language: Language) -> bool {
@@ -145,7 +144,7 @@ impl Compilation<'_> {
         compiler: &Compiler,
         program: &Path,
         dep_info: &Path,
-    ) -> Result<Result<(), String>> {
+    ) -> Result<(), BuildFailure> {
         let mut emit = OsString::from("--emit=link,dep-info=");
         emit.push(dep_info);
         let mut result = Ok(());
@@ -157,12 +156,12 @@ impl Compilation<'_> {
                 .arg(&emit)
                 .arg("-o")
                 .arg(program);
-            match compiler.finish(&mut rustc)? {
-                Ok(()) => return Ok(Ok(())),
-                errors => result = result.and(errors),
+            match compiler.finish(&mut rustc) {
+                errors @ Err(BuildFailure::CompileError(_)) => result = result.and(errors),
+                other => return other,
             }
         }
-        Ok(result)
+        result
     }
 
     /// Compiles each source separately, since one call lists the headers of only one source.
@@ -171,22 +170,16 @@ impl Compilation<'_> {
         compiler: &Compiler,
         program: &Path,
         dep_infos: &[PathBuf],
-    ) -> Result<Result<(), String>> {
-        let is_one = self.sources.len() == 1;
+    ) -> Result<(), BuildFailure> {
         let objects = Vec::from_iter(dep_infos.iter().map(|file| file.with_extension("o")));
         for ((source, dep_info), object) in self.sources.iter().zip(dep_infos).zip(&objects) {
             let mut command = compiler.command(std::slice::from_ref(source));
             self.include_folders.iter().for_each(|folder| _ = command.arg("-I").arg(folder));
             command.args(["-MD", "-MF"]).arg(dep_info);
-            command.args(if is_one { ["-lm", "-o"] } else { ["-c", "-o"] }).arg(if is_one {
-                program
-            } else {
-                object
-            });
-            let result = compiler.finish(&mut command)?;
-            if is_one || result.is_err() {
-                return Ok(result);
+            if self.sources.len() == 1 {
+                return compiler.finish(command.args(["-lm", "-o"]).arg(program));
             }
+            compiler.finish(command.args(["-c", "-o"]).arg(object))?;
         }
         compiler.finish(compiler.command(&objects).args(["-lm", "-o"]).arg(program))
     }
@@ -203,18 +196,19 @@ impl Compiler {
         command
     }
 
-    /// Runs `command`, and returns the compiler's errors if it has any.
-    fn finish(&self, command: &mut Command) -> Result<Result<(), String>> {
+    /// Runs `command`, and fails with the compiler's errors if it has any.
+    fn finish(&self, command: &mut Command) -> Result<(), BuildFailure> {
         let (name, variable) = (&self.program[0], self.variables[0]);
         let output = command.output().with_context(|| {
             format!("cannot run the compiler `{name}`; install it, or name one in {variable}")
         })?;
-        ensure!(output.status.code().is_some(), "`{name}` was ended by {}", output.status);
-        Ok(if output.status.success() {
-            Ok(())
-        } else {
-            Err(String::from_utf8_lossy(&output.stderr).into())
-        })
+        match output.status.code() {
+            Some(0) => Ok(()),
+            Some(_) => {
+                Err(BuildFailure::CompileError(String::from_utf8_lossy(&output.stderr).into()))
+            }
+            None => Err(anyhow!("`{name}` was ended by {}", output.status).into()),
+        }
     }
 }
 
