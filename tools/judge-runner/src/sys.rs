@@ -69,9 +69,16 @@ pub fn group_of(process: i32) -> i32 {
     unsafe { libc::getpgid(process) }
 }
 
+/// Which of the two processes a fork has returned in.
+#[derive(PartialEq)]
+pub enum Forked {
+    Original,
+    Copy,
+}
+
 /// Forks this process, and makes the copy a child of this process's parent.
-/// The process must have only one thread. Only Linux can do this. Returns true in the copy.
-pub fn fork_sibling() -> io::Result<bool> {
+/// The process must have only one thread. Only Linux can do this.
+pub fn fork_sibling() -> io::Result<Forked> {
     #[cfg(target_os = "linux")]
     let id = {
         let flags = (libc::CLONE_PARENT | libc::SIGCHLD) as libc::c_long;
@@ -82,7 +89,7 @@ pub fn fork_sibling() -> io::Result<bool> {
     #[cfg(not(target_os = "linux"))]
     let id = -1;
     check(id)?;
-    Ok(id == 0)
+    Ok(if id == 0 { Forked::Copy } else { Forked::Original })
 }
 
 /// Takes over a descriptor that the parent left open, and has the next `exec` close it.

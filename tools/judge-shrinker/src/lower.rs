@@ -93,20 +93,34 @@ fn lower_group(shrinker: &mut Shrinker, first: &Choice, relation: Relation) -> R
     })
 }
 
-/// The ways for a later value to make up for a `change` to an earlier one. It keeps their
-/// difference, keeps their sum, or goes to an end of its range.
-const PARTNER_MOVES: [fn(&Choice, i128) -> i128; 4] = [
-    |partner, change| partner.value.saturating_add(change),
-    |partner, change| partner.value.saturating_sub(change),
-    |partner, _| partner.high,
-    |partner, _| partner.low,
-];
+/// What a later value does while an earlier one is lowered.
+#[derive(Clone, Copy)]
+enum PartnerMove {
+    KeepDifference,
+    KeepSum,
+    ToHigh,
+    ToLow,
+}
+
+impl PartnerMove {
+    const ALL: [Self; 4] = [Self::KeepDifference, Self::KeepSum, Self::ToHigh, Self::ToLow];
+
+    /// The partner's new value, when `change` is added to the earlier one.
+    fn new_value(self, partner: &Choice, change: i128) -> i128 {
+        match self {
+            Self::KeepDifference => partner.value.saturating_add(change),
+            Self::KeepSum => partner.value.saturating_sub(change),
+            Self::ToHigh => partner.high,
+            Self::ToLow => partner.low,
+        }
+    }
+}
 
 /// Lowers each value while one of the next few makes up for it.
 pub fn in_pairs(shrinker: &mut Shrinker) -> Result<(), Stop> {
     shrinker.for_each_choice(&|shrinker, &Choice { position, .. }| {
         for partner_index in 0..MOST_PARTNERS {
-            for partner_move in PARTNER_MOVES {
+            for partner_move in PartnerMove::ALL {
                 // The previous search may have changed both values, so they are read again.
                 let best = shrinker.best();
                 let Some(choice) = best.choice_at(position) else { return Ok(()) };
@@ -116,7 +130,7 @@ pub fn in_pairs(shrinker: &mut Shrinker) -> Result<(), Stop> {
                 search(shrinker, &choice, 1, &|candidate, value| {
                     let change = value.saturating_sub(choice.value);
                     edit::set(candidate, &choice, value);
-                    edit::set(candidate, partner, partner_move(partner, change));
+                    edit::set(candidate, partner, partner_move.new_value(partner, change));
                 })?;
             }
         }

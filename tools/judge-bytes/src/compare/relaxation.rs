@@ -6,8 +6,8 @@ use std::io::{self, Read, Seek};
 /// The tolerances that may be suggested. A greater error is a wrong answer, and not rounding.
 const TOLERANCES: [f64; 7] = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3];
 
-/// The smallest tolerance that the judge suggests. A number with at most this relative error passes
-/// under every suggestion.
+/// A number with at most this relative error passes under `absolute-tolerance`, and under every
+/// tolerance that the judge suggests.
 pub const LEAST_RELATIVE_ERROR: f64 = TOLERANCES[0];
 
 /// The settings that would have to change for two outputs to match.

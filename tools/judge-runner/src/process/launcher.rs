@@ -6,7 +6,7 @@
 //!
 //! Any executable that judges must therefore begin with [`launch_if_asked`].
 
-use crate::sys;
+use crate::sys::{self, Forked};
 use rustix::process::Pid;
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -81,8 +81,7 @@ fn launch(mut arguments: impl Iterator<Item = OsString>) -> Option<()> {
     let descriptor = arguments.next()?.to_str()?.parse().ok()?;
     let program = arguments.next()?;
     let mut pipe = sys::take_inherited(descriptor).ok()?;
-    let is_copy = sys::fork_sibling().ok()?;
-    if !is_copy {
+    if sys::fork_sibling().ok()? == Forked::Original {
         return Some(());
     }
     pipe.write_all(&std::process::id().to_ne_bytes()).ok()?;
