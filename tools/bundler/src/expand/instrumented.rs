@@ -11,7 +11,6 @@ use crate::syntax::{Token, Tokens};
 use anyhow::{Context, Result};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -20,12 +19,23 @@ const RECORDER: &str = include_str!("recorder.rs.in");
 
 /// The path of the instrumented library for `krate`, which is built unless it is in the cache.
 pub fn build(graph: &CrateGraph, krate: &Crate) -> Result<PathBuf> {
+    let id = &krate.package.id;
     let root = instrument(&krate.read_root()?)?;
     // Only cargo knows whether the user has changed one of a local crate's files.
     let original = if krate.is_local() { Some(build_original(graph, krate)?) } else { None };
-    let key = cache_key(graph, krate, &root, original.as_ref())?;
+    let built = original.as_ref().and_then(|build| build.library(id)?.filenames.first());
+    let built_at = built.map(|file| fs::metadata(file)?.modified()).transpose()?;
+    // The key covers everything that the instrumented library depends on.
+    let key = judge_files::digest((
+        id,
+        &krate.features,
+        &krate.linked_packages,
+        &graph.rustc_version,
+        &root,
+        built_at,
+    ));
     let folder = graph.target_folder.join("bundler-macros");
-    let library = folder.join(format!("{DLL_PREFIX}{}-{key:x}{DLL_SUFFIX}", krate.target.name));
+    let library = folder.join(format!("{DLL_PREFIX}{}-{key}{DLL_SUFFIX}", krate.target.name));
     if library.exists() {
         return Ok(library);
     }
@@ -36,10 +46,7 @@ pub fn build(graph: &CrateGraph, krate: &Crate) -> Result<PathBuf> {
     let temporary = tempfile::tempdir()?;
     let compiled = compile(graph, krate, &root, &original, temporary.path())?;
     // The library is renamed into place, so that another bundler never loads half of it.
-    fs::create_dir_all(&folder)?;
-    let staged = tempfile::NamedTempFile::new_in(&folder)?;
-    fs::copy(compiled, &staged)?;
-    staged.persist(&library)?;
+    judge_files::replace(&library, fs::read(compiled)?)?;
     Ok(library)
 }
 
@@ -78,25 +85,6 @@ fn build_original(graph: &CrateGraph, krate: &Crate) -> Result<Build> {
     let specification = format!("{}@{}", krate.package.name, krate.package.version);
     let unoptimised = format!("--config=profile.release.package.'{specification}'.opt-level=0");
     graph.cargo.build_libraries(&[&krate.package.id], &[unoptimised])
-}
-
-/// A hash of everything that the instrumented library depends on.
-fn cache_key(
-    graph: &CrateGraph,
-    krate: &Crate,
-    root: &str,
-    original: Option<&Build>,
-) -> Result<u64> {
-    let mut hasher = DefaultHasher::new();
-    krate.package.id.hash(&mut hasher);
-    krate.features.hash(&mut hasher);
-    krate.linked_packages.hash(&mut hasher);
-    graph.rustc_version.hash(&mut hasher);
-    root.hash(&mut hasher);
-    if let Some(file) = original.and_then(|build| build.library_file(&krate.package.id)) {
-        fs::metadata(file)?.modified()?.hash(&mut hasher);
-    }
-    Ok(hasher.finish())
 }
 
 /// Compiles the crate with `root` in place of its root file. Returns the library's path in `folder`.
