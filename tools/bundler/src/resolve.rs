@@ -27,22 +27,12 @@ pub struct CrateGraph {
     pub external_crates: BTreeMap<String, PackageId>,
     /// For each external crate, its own library and the libraries whose macros it may re-export.
     pub external_sources: HashMap<PackageId, Vec<Target>>,
-    /// The external crates of which the site has another version.
-    pub version_mismatches: BTreeSet<VersionMismatch>,
+    /// A warning for each external crate of which the site has another version, with the crate's
+    /// name in code.
+    pub version_mismatches: BTreeMap<String, String>,
     /// What `rustc -vV` prints.
     pub rustc_version: String,
-    /// Cargo's target folder.
     pub target_folder: PathBuf,
-}
-
-/// An external crate that cargo resolves to another version than the site has.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct VersionMismatch {
-    pub package: String,
-    /// The crate's name in code.
-    pub library: String,
-    pub resolved: String,
-    pub on_site: String,
 }
 
 /// The solution or one of its libraries.
@@ -135,16 +125,28 @@ impl CrateGraph {
         flags: &Settings,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let answers = CargoAnswers::ask(&cargo)?;
-        let metadata = &answers.metadata;
-        let package = selected_package(metadata, cargo.member())?;
+        // The two cargo commands run side by side, since each takes a noticeable time.
+        let metadata = || -> Result<_> {
+            let rustc_version = cargo.rustc_version()?;
+            Ok((cargo.metadata(&rustc_version)?, rustc_version))
+        };
+        let (answers, features) = parallel::join(metadata, || cargo.features());
+        let (metadata, rustc_version) = answers?;
+        let package = selected_package(&metadata, cargo.member.as_deref())?;
         for KeptCrate { name, .. } in flags.kept_crates() {
             if !metadata.packages.iter().any(|package| is_named(package, &name)) {
                 warnings.push(format!("--keep {name:?} names no crate that cargo knows here"));
             }
         }
         let settings = flags.with_defaults_from(package)?;
-        let mut builder = GraphBuilder::new(metadata, answers.features?, settings.kept_crates());
+        let mut builder = GraphBuilder {
+            packages: metadata.packages.iter().map(|package| (&package.id, package)).collect(),
+            nodes: metadata.resolve.nodes.iter().map(|node| (&node.id, node)).collect(),
+            // This error is reported last, because the metadata explains a misspelt package better.
+            features: features?,
+            kept_crates: settings.kept_crates(),
+            ..GraphBuilder::default()
+        };
         builder.add_crate(package, selected_binary(package, bin)?);
         let external = builder.external_crates.values();
         let external_sources =
@@ -156,7 +158,7 @@ impl CrateGraph {
             crates: builder.crates,
             external_crates: builder.external_crates,
             version_mismatches: builder.version_mismatches,
-            rustc_version: answers.rustc_version,
+            rustc_version,
             target_folder: metadata.target_directory.clone(),
         })
     }
@@ -174,27 +176,8 @@ impl CrateGraph {
     }
 }
 
-struct CargoAnswers {
-    rustc_version: String,
-    metadata: Metadata,
-    /// An error here is reported last, because the metadata explains a misspelt package better.
-    features: Result<Features>,
-}
-
-impl CargoAnswers {
-    /// Runs the two cargo commands side by side, since each takes a noticeable time.
-    fn ask(cargo: &Cargo) -> Result<Self> {
-        let metadata = || -> Result<_> {
-            let rustc_version = cargo.rustc_version()?;
-            Ok((cargo.metadata(&rustc_version)?, rustc_version))
-        };
-        let (answers, features) = parallel::join(metadata, || cargo.features());
-        let (metadata, rustc_version) = answers?;
-        Ok(Self { rustc_version, metadata, features })
-    }
-}
-
 /// Walks cargo's graph depth first from the solution, and numbers the crates as it meets them.
+#[derive(Default)]
 struct GraphBuilder<'a> {
     packages: HashMap<&'a PackageId, &'a Package>,
     nodes: HashMap<&'a PackageId, &'a Node>,
@@ -203,23 +186,10 @@ struct GraphBuilder<'a> {
     library_ids: HashMap<&'a PackageId, CrateId>,
     crates: Vec<Crate>,
     external_crates: BTreeMap<String, PackageId>,
-    version_mismatches: BTreeSet<VersionMismatch>,
+    version_mismatches: BTreeMap<String, String>,
 }
 
 impl<'a> GraphBuilder<'a> {
-    fn new(metadata: &'a Metadata, features: Features, kept_crates: Vec<KeptCrate>) -> Self {
-        Self {
-            packages: metadata.packages.iter().map(|package| (&package.id, package)).collect(),
-            nodes: metadata.resolve.nodes.iter().map(|node| (&node.id, node)).collect(),
-            features,
-            kept_crates,
-            library_ids: HashMap::new(),
-            crates: Vec::new(),
-            external_crates: BTreeMap::new(),
-            version_mismatches: BTreeSet::new(),
-        }
-    }
-
     fn add_crate(&mut self, package: &'a Package, target: &Target) -> CrateId {
         let id = self.crates.len();
         let node = self.nodes[&package.id];
@@ -233,14 +203,10 @@ impl<'a> GraphBuilder<'a> {
         {
             linked_packages.insert(library.name.clone(), package.id.clone());
         }
-        let features = match self.features_of(package) {
-            Some(features) => features.clone(),
-            None => node.features.iter().cloned().collect(),
-        };
         self.crates.push(Crate {
             package: package.clone(),
             target: target.clone(),
-            features,
+            features: self.features_of(package).unwrap_or(&node.features).clone(),
             dependencies: BTreeMap::new(),
             linked_packages: linked_packages.clone(),
             files: Mutex::default(),
@@ -264,12 +230,11 @@ impl<'a> GraphBuilder<'a> {
         }
         if let Some(kept) = self.kept_crates.iter().find(|kept| is_named(package, &kept.name)) {
             if let Some(on_site) = kept.version.clone().filter(|known| *known != package.version) {
-                self.version_mismatches.insert(VersionMismatch {
-                    package: package.name.clone(),
-                    library: library.name.clone(),
-                    resolved: package.version.clone(),
-                    on_site,
-                });
+                let warning = format!(
+                    "the file was checked with {} {}, and the site has {on_site}",
+                    package.name, package.version
+                );
+                self.version_mismatches.insert(warning, library.name.clone());
             }
             self.external_crates.entry(library.name.clone()).or_insert(package.id.clone());
             return Some(Dependency::External(library.name.clone()));

@@ -18,7 +18,7 @@ pub struct Build {
 pub struct Artifact {
     package_id: PackageId,
     target: Target,
-    pub features: Vec<String>,
+    pub features: BTreeSet<String>,
     pub filenames: Vec<PathBuf>,
 }
 
@@ -57,10 +57,6 @@ impl Build {
         self.artifacts
             .iter()
             .rfind(|artifact| artifact.package_id == *package && !artifact.target.is_build_script())
-    }
-
-    pub fn library_file(&self, package: &PackageId) -> Option<&PathBuf> {
-        self.library(package)?.filenames.first()
     }
 
     pub fn script(&self, package: &PackageId) -> Option<&BuildScript> {

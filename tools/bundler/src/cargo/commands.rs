@@ -23,7 +23,7 @@ pub struct Cargo {
     /// The package's folder, or any folder of the workspace that `member` belongs to.
     folder: PathBuf,
     /// The package's name. `None` selects the package whose manifest is in `folder`.
-    member: Option<String>,
+    pub member: Option<String>,
 }
 
 impl Cargo {
@@ -42,11 +42,6 @@ impl Cargo {
             .filter(|name| !name.contains(['/', '.']))
             .with_context(|| format!("{argument:?} is not a folder with a Cargo.toml"))?;
         Ok(Self { folder: workspace.into(), member: Some(name.into()) })
-    }
-
-    /// The package's name, if the package was selected by name.
-    pub fn member(&self) -> Option<&str> {
-        self.member.as_deref()
     }
 
     /// A command for the rustc that cargo would run, with no arguments yet.

@@ -1,7 +1,7 @@
 //! The parts of `cargo metadata`'s JSON that the bundler reads. The fields have cargo's names.
 
 use serde::{Deserialize, Deserializer};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -100,7 +100,7 @@ pub struct Node {
     pub id: PackageId,
     pub deps: Vec<Edge>,
     /// The features that any member of the workspace enables.
-    pub features: Vec<String>,
+    pub features: BTreeSet<String>,
 }
 
 /// A dependency of a [`Node`].

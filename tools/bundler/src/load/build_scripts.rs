@@ -95,6 +95,5 @@ impl<'a> BuildScripts<'a> {
 
 /// Whether `build` compiled the crate with other features than the solution gives it.
 fn has_other_features(build: &Build, krate: &Crate) -> bool {
-    let Some(library) = build.library(&krate.package.id) else { return false };
-    library.features.iter().cloned().collect::<BTreeSet<_>>() != krate.features
+    build.library(&krate.package.id).is_some_and(|library| library.features != krate.features)
 }

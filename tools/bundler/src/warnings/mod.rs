@@ -5,7 +5,6 @@
 //! sentences of one line, which start with the original file and line where there is one.
 
 mod dbg_calls;
-mod kept_versions;
 mod newer_syntax;
 mod rust_version;
 mod windows;
@@ -24,7 +23,9 @@ pub fn check(
     summary: &mut BundleSummary,
 ) -> Result<()> {
     summary.warnings.extend(dbg_calls::live_dbg_calls(compiler, tokens.source)?);
-    summary.warnings.extend(kept_versions::other_kept_versions(graph, tokens));
+    let named = graph.external_crates_named_in(tokens);
+    let mismatches = graph.version_mismatches.iter().filter(|(_, name)| named.contains_key(*name));
+    summary.warnings.extend(mismatches.map(|(warning, _)| warning.clone()));
     summary.objections.extend(windows::unix_only_paths(&graph.settings, tokens));
     summary.objections.extend(rust_version::unstable_features(graph, compiler, tokens)?);
     rust_version::check(graph, compiler, tokens, summary);
