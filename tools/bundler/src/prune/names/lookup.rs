@@ -5,11 +5,11 @@
 
 use super::bindings::{BindingKind, Bindings};
 use super::globs::{Glob, GlobImport, Globs};
-use super::solver::{AnswerId, Solver, View};
+use super::solver::{AnswerId, Solver, Subscriber, View};
 use super::types::{Name, Namespace, Resolution, ScopeId, UNLISTED};
 use crate::prune::tree::{ItemTree, NodeId, ROOT};
 use crate::resolve::Dependency;
-use crate::syntax::{ItemKind, Path};
+use crate::syntax::{Import, ItemKind, Path};
 use std::collections::HashMap;
 
 const STANDARD_CRATES: [&str; 3] = ["alloc", "core", "std"];
@@ -24,15 +24,6 @@ enum Query<'a> {
     NextSegment { prefix: AnswerId, name: Name<'a>, from: NodeId },
 }
 
-/// What to do with each resolution of an answer.
-#[derive(Clone, Copy)]
-pub enum Subscriber<'a> {
-    /// Look for `name` inside the resolved module, and add what is found to `answer`.
-    NextSegment { answer: AnswerId, name: Name<'a>, from: NodeId },
-    /// Make the resolved module or enum a target of this glob.
-    Glob(GlobImport),
-}
-
 /// A [`Query::InScope`] that a glob which is resolved later can still add to.
 #[derive(Clone, Copy)]
 struct OpenQuery<'a> {
@@ -41,11 +32,12 @@ struct OpenQuery<'a> {
     viewer: NodeId,
 }
 
-/// The queries so far and their answers. An answer is complete only after [`Self::solve`].
-pub struct Lookup<'a> {
-    tree: &'a ItemTree<'a>,
-    pub bindings: Bindings<'a>,
-    pub solver: Solver<Subscriber<'a>>,
+/// Resolves paths in one [`ItemTree`]. Each answer is worked out on demand, and is then remembered.
+/// An answer is complete only after [`Self::solve`].
+pub struct Resolver<'a> {
+    pub(super) tree: &'a ItemTree<'a>,
+    pub(super) bindings: Bindings<'a>,
+    pub(super) solver: Solver<'a>,
     globs: Globs,
     answers: HashMap<Query<'a>, AnswerId>,
     unanswered: Vec<(AnswerId, Query<'a>)>,
@@ -54,24 +46,37 @@ pub struct Lookup<'a> {
     local_scopes: Vec<NodeId>,
 }
 
-impl<'a> Lookup<'a> {
-    pub fn new(tree: &'a ItemTree<'a>, bindings: Bindings<'a>) -> Self {
-        Self {
+impl<'a> Resolver<'a> {
+    pub fn new(tree: &'a ItemTree<'a>, mut bindings: Bindings<'a>) -> Self {
+        let globs = std::mem::take(&mut bindings.globs);
+        let mut resolver = Self {
             tree,
             bindings,
-            solver: Solver::new(),
+            solver: Solver::default(),
             globs: Globs::default(),
             answers: HashMap::new(),
             unanswered: Vec::new(),
             open_queries: HashMap::new(),
             local_scopes: Vec::new(),
+        };
+        for (node, path) in globs {
+            resolver.add_glob_import(tree.parent(node), &path, Some(node));
         }
+        resolver.solve();
+        resolver
     }
 
-    /// Adds an empty scope inside `module`.
-    pub fn new_local_scope(&mut self, module: NodeId) -> ScopeId {
+    /// Adds a scope that has the names of `module`, and these `imports` as well.
+    pub fn add_local_scope(&mut self, module: NodeId, imports: &[Import<'a>]) -> ScopeId {
+        let scope = self.tree.nodes.len() + self.local_scopes.len();
         self.local_scopes.push(module);
-        self.tree.nodes.len() + self.local_scopes.len() - 1
+        for import in imports {
+            match import.name {
+                Some(name) => self.bindings.add_local_import(scope, name, import.path.clone()),
+                None => self.add_glob_import(scope, &import.path, None),
+            }
+        }
+        scope
     }
 
     /// The module around a local scope. Any other scope gives its own node.
@@ -83,7 +88,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// Adds `use path::*;` to `scope`. An import in a local scope has no `node`.
-    pub fn add_glob_import(&mut self, scope: ScopeId, path: &Path<'a>, node: Option<NodeId>) {
+    fn add_glob_import(&mut self, scope: ScopeId, path: &Path<'a>, node: Option<NodeId>) {
         let visible_in = node.map_or(ROOT, |node| self.tree.visible_in(node));
         let import = GlobImport { scope, module: self.module_of(scope), node, visible_in };
         let targets = self.ask_path(scope, path, Namespace::TypeOrCrate);
@@ -91,7 +96,12 @@ impl<'a> Lookup<'a> {
     }
 
     /// Asks what `path` means in `scope`. `namespace` is that of the last segment.
-    pub fn ask_path(&mut self, scope: ScopeId, path: &Path<'a>, namespace: Namespace) -> AnswerId {
+    pub(super) fn ask_path(
+        &mut self,
+        scope: ScopeId,
+        path: &Path<'a>,
+        namespace: Namespace,
+    ) -> AnswerId {
         let segments = path.segments();
         let name_at = |index: usize| {
             let is_last = index + 1 == segments.len();
@@ -107,7 +117,12 @@ impl<'a> Lookup<'a> {
     }
 
     /// Asks what `scope` itself has under `name`, as far as code in the module `from` can see.
-    pub fn ask_in_scope(&mut self, scope: ScopeId, mut name: Name<'a>, from: NodeId) -> AnswerId {
+    pub(super) fn ask_in_scope(
+        &mut self,
+        scope: ScopeId,
+        mut name: Name<'a>,
+        from: NodeId,
+    ) -> AnswerId {
         // Visibility depends only on the common ancestor, so many modules can share one answer.
         let viewer = self.tree.common_ancestor(self.module_of(scope), from);
         if name.namespace == Namespace::TypeOrCrate {
@@ -117,7 +132,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// Works until every query that has been asked has its complete answer.
-    pub fn solve(&mut self) {
+    pub(super) fn solve(&mut self) {
         loop {
             if let Some((answer, query)) = self.unanswered.pop() {
                 self.answer(answer, query);
@@ -130,7 +145,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// The roots of the crates from which `#[macro_use] extern crate` may bring the macro `name`.
-    pub fn macro_use_roots(&self, module: NodeId, name: &str) -> Vec<NodeId> {
+    pub(super) fn macro_use_roots(&self, module: NodeId, name: &str) -> Vec<NodeId> {
         let mut roots = Vec::new();
         for used in &self.tree.nested_crate(module).macro_use_crates {
             if used.includes(name) {

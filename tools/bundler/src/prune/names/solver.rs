@@ -4,7 +4,8 @@
 //! an item are never listed, since there can be exponentially many. Each answer only records its
 //! direct inputs.
 
-use super::types::{Resolution, ScopeId};
+use super::globs::GlobImport;
+use super::types::{Name, Resolution, ScopeId};
 use crate::prune::tree::NodeId;
 use std::collections::{HashSet, VecDeque};
 
@@ -13,7 +14,7 @@ pub type AnswerId = usize;
 
 /// What one name may mean, and how that was found.
 #[derive(Default)]
-pub struct Answer {
+pub struct Answer<'a> {
     pub resolutions: Vec<Resolution>,
     /// The item or import that gives this answer, if the answer stands for a single binding.
     pub node: Option<NodeId>,
@@ -23,6 +24,20 @@ pub struct Answer {
     pub prerequisites: Vec<AnswerId>,
     /// Set if the name may be one of the unlisted names of a scope.
     pub may_be_unlisted_in: Option<View>,
+    /// The answers that this one's resolutions flow into.
+    outputs: Vec<AnswerId>,
+    subscribers: Vec<Subscriber<'a>>,
+    /// How many of the resolutions have been passed on.
+    sent: usize,
+}
+
+/// What to do with each resolution of an answer.
+#[derive(Clone, Copy)]
+pub enum Subscriber<'a> {
+    /// Look for `name` inside the resolved module, and add what is found to `answer`.
+    NextSegment { answer: AnswerId, name: Name<'a>, from: NodeId },
+    /// Make the resolved module or enum a target of this glob.
+    Glob(GlobImport),
 }
 
 /// An answer that flows into another.
@@ -44,39 +59,20 @@ pub struct View {
 /// A `Subscriber` describes work that waits for an answer's resolutions. To resolve `a::b`, for
 /// example, the caller subscribes "look for `b` inside" to the answer for `a`, and [`Self::next`]
 /// hands that subscriber back once with each module that `a` turns out to mean.
-pub struct Solver<Subscriber> {
-    pub answers: Vec<Answer>,
-    /// For each answer, where its resolutions go.
-    outputs: Vec<Outputs<Subscriber>>,
+#[derive(Default)]
+pub struct Solver<'a> {
+    pub answers: Vec<Answer<'a>>,
     /// Every resolution of every answer, for finding repeats.
     known: HashSet<(AnswerId, Resolution)>,
     /// An answer is listed here once for each of its resolutions that has not been passed on.
     unsent: Vec<AnswerId>,
-    notifications: VecDeque<(Subscriber, Resolution)>,
+    notifications: VecDeque<(Subscriber<'a>, Resolution)>,
 }
 
-struct Outputs<Subscriber> {
-    answers: Vec<AnswerId>,
-    subscribers: Vec<Subscriber>,
-    /// How many of the answer's resolutions have been passed on.
-    sent: usize,
-}
-
-impl<Subscriber: Copy> Solver<Subscriber> {
-    pub fn new() -> Self {
-        Self {
-            answers: Vec::new(),
-            outputs: Vec::new(),
-            known: HashSet::new(),
-            unsent: Vec::new(),
-            notifications: VecDeque::new(),
-        }
-    }
-
+impl<'a> Solver<'a> {
     /// Adds an answer that has no resolutions yet.
     pub fn new_answer(&mut self, node: Option<NodeId>) -> AnswerId {
         self.answers.push(Answer { node, ..Answer::default() });
-        self.outputs.push(Outputs { answers: Vec::new(), subscribers: Vec::new(), sent: 0 });
         self.answers.len() - 1
     }
 
@@ -91,33 +87,33 @@ impl<Subscriber: Copy> Solver<Subscriber> {
     /// Gives `answer` all resolutions of `input`, both present and future.
     pub fn connect(&mut self, answer: AnswerId, input: AnswerId, glob: Option<NodeId>) {
         self.answers[answer].inputs.push(Input { answer: input, glob });
-        self.outputs[input].answers.push(answer);
-        for index in 0..self.outputs[input].sent {
+        self.answers[input].outputs.push(answer);
+        for index in 0..self.answers[input].sent {
             self.add(answer, self.answers[input].resolutions[index]);
         }
     }
 
     /// Makes [`Self::next`] return `subscriber` once with each resolution of `answer`.
-    pub fn subscribe(&mut self, answer: AnswerId, subscriber: Subscriber) {
-        let outputs = &mut self.outputs[answer];
-        outputs.subscribers.push(subscriber);
-        for &resolution in &self.answers[answer].resolutions[..outputs.sent] {
+    pub fn subscribe(&mut self, answer: AnswerId, subscriber: Subscriber<'a>) {
+        let answer = &mut self.answers[answer];
+        answer.subscribers.push(subscriber);
+        for &resolution in &answer.resolutions[..answer.sent] {
             self.notifications.push_back((subscriber, resolution));
         }
     }
 
     /// Propagates until a subscriber has a new resolution. Returns `None` once nothing changes.
-    pub fn next(&mut self) -> Option<(Subscriber, Resolution)> {
+    pub fn next(&mut self) -> Option<(Subscriber<'a>, Resolution)> {
         while self.notifications.is_empty() {
-            let answer = self.unsent.pop()?;
-            let outputs = &mut self.outputs[answer];
-            let resolution = self.answers[answer].resolutions[outputs.sent];
-            outputs.sent += 1;
-            for &subscriber in &outputs.subscribers {
+            let id = self.unsent.pop()?;
+            let answer = &mut self.answers[id];
+            let resolution = answer.resolutions[answer.sent];
+            answer.sent += 1;
+            for &subscriber in &answer.subscribers {
                 self.notifications.push_back((subscriber, resolution));
             }
-            for index in 0..outputs.answers.len() {
-                self.add(self.outputs[answer].answers[index], resolution);
+            for index in 0..answer.outputs.len() {
+                self.add(self.answers[id].outputs[index], resolution);
             }
         }
         self.notifications.pop_front()

@@ -1,55 +1,19 @@
 //! The questions about names that the rest of pruning asks.
 
-use super::bindings::Bindings;
-use super::lookup::Lookup;
-use super::solver::{Answer, AnswerId};
+use super::lookup::Resolver;
+use super::solver::AnswerId;
 use super::types::{Name, Namespace, Resolution, ScopeId, UNLISTED};
 use crate::nest::{export_module_name, import_as};
-use crate::prune::tree::{ItemTree, NodeId};
+use crate::prune::tree::NodeId;
 use crate::resolve::Dependency;
-use crate::syntax::{Import, Path};
+use crate::syntax::Path;
 use std::collections::HashSet;
 
-/// Resolves paths in one [`ItemTree`]. Each answer is worked out on demand, and is then remembered.
-pub struct Resolver<'a> {
-    tree: &'a ItemTree<'a>,
-    lookup: Lookup<'a>,
-}
-
 impl<'a> Resolver<'a> {
-    pub fn new(tree: &'a ItemTree<'a>, mut bindings: Bindings<'a>) -> Self {
-        let globs = std::mem::take(&mut bindings.globs);
-        let mut lookup = Lookup::new(tree, bindings);
-        for (node, path) in globs {
-            lookup.add_glob_import(tree.parent(node), &path, Some(node));
-        }
-        lookup.solve();
-        Self { tree, lookup }
-    }
-
-    /// Adds a scope that has the names of `module`, and these `imports` as well.
-    pub fn add_local_scope(&mut self, module: NodeId, imports: &[Import<'a>]) -> ScopeId {
-        let scope = self.lookup.new_local_scope(module);
-        for import in imports {
-            match import.name {
-                Some(name) => {
-                    self.lookup.bindings.add_local_import(scope, name, import.path.clone())
-                }
-                None => self.lookup.add_glob_import(scope, &import.path, None),
-            }
-        }
-        scope
-    }
-
     /// Records that `node` may bring names or traits into scope that cannot be listed. Answers are
     /// remembered, so this must come before any [`Self::look_up_unlisted`] or [`Self::nodes_behind`].
     pub fn add_unlisted(&mut self, node: NodeId) {
-        self.lookup.bindings.add_unlisted(self.tree, node);
-    }
-
-    /// The module that a scope is, or is in.
-    pub fn module_of(&self, scope: ScopeId) -> NodeId {
-        self.lookup.module_of(scope)
+        self.bindings.add_unlisted(self.tree, node);
     }
 
     /// Everything that `path` may mean in `scope`. The list never holds [`Resolution::Bound`].
@@ -60,14 +24,14 @@ impl<'a> Resolver<'a> {
         namespace: Namespace,
     ) -> Vec<Resolution> {
         let answer = self.look_up(scope, path, namespace);
-        let resolutions = self.answer(answer).resolutions.iter().copied();
+        let resolutions = self.solver.answers[answer].resolutions.iter().copied();
         resolutions.filter(|&resolution| resolution != Resolution::Bound).collect()
     }
 
     /// The answer for `path` in `scope`, to pass to [`Self::nodes_behind`].
     pub fn look_up(&mut self, scope: ScopeId, path: &Path<'a>, namespace: Namespace) -> AnswerId {
-        let answer = self.lookup.ask_path(scope, path, namespace);
-        self.lookup.solve();
+        let answer = self.ask_path(scope, path, namespace);
+        self.solve();
         answer
     }
 
@@ -89,12 +53,12 @@ impl<'a> Resolver<'a> {
             if !visited.insert(id) {
                 continue;
             }
-            let answer = self.answer(id);
+            let answer = &self.solver.answers[id];
             nodes.extend(answer.node);
             unvisited.extend(&answer.prerequisites);
             for input in &answer.inputs {
                 // A glob is needed only if something comes through it.
-                if !self.answer(input.answer).resolutions.is_empty() {
+                if !self.solver.answers[input.answer].resolutions.is_empty() {
                     unvisited.push(input.answer);
                     nodes.extend(input.glob);
                 }
@@ -110,7 +74,7 @@ impl<'a> Resolver<'a> {
     /// of a prelude.
     pub fn has_name(&mut self, scope: ScopeId, word: &'a str, namespace: Namespace) -> bool {
         let answer = self.look_up_in_scope(scope, Name { word, namespace }, self.module_of(scope));
-        let mut resolutions = self.answer(answer).resolutions.iter();
+        let mut resolutions = self.solver.answers[answer].resolutions.iter();
         resolutions
             .any(|resolution| matches!(resolution, Resolution::Item(_) | Resolution::External))
     }
@@ -132,7 +96,7 @@ impl<'a> Resolver<'a> {
     /// The number of answers and of connections between them, as a measure of the work done.
     #[cfg(test)]
     pub(super) fn work_done(&self) -> usize {
-        self.lookup.solver.answers.iter().map(|answer| 1 + answer.inputs.len()).sum()
+        self.solver.answers.iter().map(|answer| 1 + answer.inputs.len()).sum()
     }
 
     fn crate_import(&self, module: NodeId, name: &str) -> Option<String> {
@@ -145,16 +109,15 @@ impl<'a> Resolver<'a> {
 
     fn macro_import(&mut self, module: NodeId, name: &'a str) -> Option<String> {
         // Of several crates with such a macro, the last one shadows the others.
-        let mut roots = self.lookup.macro_use_roots(module, name).into_iter();
+        let mut roots = self.macro_use_roots(module, name).into_iter();
         let root = roots.rfind(|&root| self.has_name(root, name, Namespace::Macro))?;
-        let bindings = &self.lookup.bindings;
-        if !bindings.textual_macros(self.tree, module, name).is_empty() {
+        if !self.bindings.textual_macros(self.tree, module, name).is_empty() {
             return None;
         }
         let library = self.tree.nesting.path_to(&Dependency::Inlined(self.tree.nodes[root].krate));
         // The export module has only the macro, while the root may have a function of that name too.
         let export_module = export_module_name(name);
-        if bindings.binders(&export_module).contains(&root) {
+        if self.bindings.binders(&export_module).contains(&root) {
             Some(format!("{library}::{export_module}::{name}"))
         } else {
             Some(format!("{library}::{name}"))
@@ -162,12 +125,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn look_up_in_scope(&mut self, scope: ScopeId, name: Name<'a>, from: NodeId) -> AnswerId {
-        let answer = self.lookup.ask_in_scope(scope, name, from);
-        self.lookup.solve();
+        let answer = self.ask_in_scope(scope, name, from);
+        self.solve();
         answer
-    }
-
-    fn answer(&self, id: AnswerId) -> &Answer {
-        &self.lookup.solver.answers[id]
     }
 }
