@@ -1,14 +1,14 @@
 //! Writes the rules for library code that is used without a path to it: impls wherever they stand,
 //! the members of traits and impls, and items for the linker.
 
-use super::impl_requirements::ImplRequirements;
 use super::kept::Granularity;
-use super::names::ScopeId;
+use super::names::{Namespace, Resolution, ScopeId};
 use super::references::Usage;
 use super::rules::{Fact, KeepRules, Requirement};
 use super::scan::{Scan, Scanner};
 use super::tree::{NodeId, ROOT};
 use crate::syntax::{ImplHeader, Item, ItemKind, Path, Token, TokenRange, non_local_impls};
+use std::collections::{BTreeSet, HashMap};
 
 /// The rules for all libraries in the scanner's tree.
 pub fn keep_rules<'a>(scanner: &mut Scanner<'a>, granularity: Granularity) -> KeepRules<'a> {
@@ -19,7 +19,8 @@ pub fn keep_rules<'a>(scanner: &mut Scanner<'a>, granularity: Granularity) -> Ke
             .crate_roots
             .values()
             .any(|&root| tree.nested_crate(root).is_proc_macro),
-        impl_requirements: ImplRequirements::new(granularity),
+        granularity,
+        aliases: HashMap::new(),
         rules: KeepRules::default(),
     };
     for node in tree.library_ids() {
@@ -38,8 +39,21 @@ pub fn keep_rules<'a>(scanner: &mut Scanner<'a>, granularity: Granularity) -> Ke
 struct RuleWriter<'s, 'a> {
     scanner: &'s mut Scanner<'a>,
     has_proc_macros: bool,
-    impl_requirements: ImplRequirements<'a>,
+    granularity: Granularity,
+    /// Each type alias that has been looked through.
+    aliases: HashMap<NodeId, NamedTypes<'a>>,
     rules: KeepRules<'a>,
+}
+
+/// The nodes that some paths name. Lists with repeats would double with each alias of the form
+/// `type B = (A, A);`.
+#[derive(Clone, Default)]
+struct NamedTypes<'a> {
+    /// A requirement for each path that is sure to name something in the file.
+    certain: BTreeSet<Requirement<'a>>,
+    /// The nodes that the other paths may name: macro calls that may define a type, and types that
+    /// have the name only under some `cfg`.
+    possible: BTreeSet<Fact<'a>>,
 }
 
 impl<'a> RuleWriter<'_, 'a> {
@@ -140,7 +154,7 @@ impl<'a> RuleWriter<'_, 'a> {
             return;
         }
         let arguments: Vec<Path> = scan.arguments().cloned().collect();
-        let in_arguments = self.impl_requirements.any_among(self.scanner, scan.scope, &arguments);
+        let in_arguments = self.any_among(scan.scope, &arguments);
         for header in headers {
             let requirements = self.requirements_of_impl(node, scan.scope, &header, &in_arguments);
             self.rules.add(node, &requirements);
@@ -148,7 +162,8 @@ impl<'a> RuleWriter<'_, 'a> {
     }
 
     /// By the orphan rule, an impl is about a type or a trait of its own crate. So no impl is needed
-    /// unless its crate is kept.
+    /// unless its crate is kept. For an impl inside a macro, `in_arguments` is the result of
+    /// [`Self::any_among`] for the paths that its metavariables may stand for.
     fn requirements_of_impl(
         &mut self,
         node: NodeId,
@@ -156,14 +171,93 @@ impl<'a> RuleWriter<'_, 'a> {
         header: &ImplHeader<'a>,
         in_arguments: &Requirement<'a>,
     ) -> Vec<Requirement<'a>> {
-        let mut requirements =
-            self.impl_requirements.of_header(self.scanner, scope, header, in_arguments);
+        // `Type::new()` finds a method of `impl Type<Marker>`, and never names the marker.
+        let paths =
+            if header.is_trait_impl() { self.required_types(header) } else { header.outer_types() };
+        let NamedTypes { certain, mut possible } = self.of_paths(scope, &paths);
+        let mut requirements = Vec::from_iter(certain);
+        // If the header names no such type or trait for certain, it is a generated one or an
+        // argument of the macro.
+        if requirements.is_empty() {
+            possible.extend(in_arguments);
+            requirements.extend((!possible.is_empty()).then(|| Vec::from_iter(possible)));
+        }
         requirements.push(self.crate_is_kept(node));
         requirements
     }
 
     fn crate_is_kept(&self, node: NodeId) -> Requirement<'a> {
         vec![Fact::Kept(self.scanner.tree.crate_root(node))]
+    }
+
+    /// A requirement that is met once any type or trait that `paths` may name is kept.
+    fn any_among(&mut self, scope: ScopeId, paths: &[Path<'a>]) -> Requirement<'a> {
+        let mut types = self.of_paths(scope, paths);
+        types.possible.extend(types.certain.into_iter().flatten());
+        Vec::from_iter(types.possible)
+    }
+
+    fn required_types(&self, header: &ImplHeader<'a>) -> Vec<Path<'a>> {
+        match self.granularity {
+            Granularity::Items => header.named_types(),
+            Granularity::InferredImpls | Granularity::Crates => header.outer_types(),
+        }
+    }
+
+    fn of_paths(&mut self, scope: ScopeId, paths: &[Path<'a>]) -> NamedTypes<'a> {
+        let mut types = NamedTypes::default();
+        for path in paths {
+            let resolutions = self.scanner.resolver.resolve(scope, path, Namespace::Type);
+            self.add_path(&resolutions, &mut types);
+        }
+        types
+    }
+
+    /// Adds what one path names, given all of its `resolutions`.
+    fn add_path(&mut self, resolutions: &[Resolution], types: &mut NamedTypes<'a>) {
+        let tree = self.scanner.tree;
+        let mut candidates = Vec::new();
+        let mut names_an_item = false;
+        let mut may_name_something_else = false;
+        for &resolution in resolutions {
+            match resolution {
+                Resolution::Item(alias) if tree.kind(alias) == ItemKind::TypeAlias => {
+                    // An impl for an alias applies to the aliased type, even if the alias is unused.
+                    let aliased = self.of_alias(alias);
+                    if resolutions.len() == 1 {
+                        types.certain.extend(aliased.certain);
+                    } else {
+                        candidates.extend(aliased.certain.into_iter().flatten());
+                    }
+                    candidates.extend(aliased.possible);
+                    may_name_something_else = true;
+                }
+                Resolution::Item(node) if tree.kind(node) != ItemKind::Module => {
+                    candidates.push(Fact::Kept(node));
+                    names_an_item = true;
+                }
+                Resolution::Generated(call) => candidates.push(Fact::Kept(call)),
+                _ => may_name_something_else = true,
+            }
+        }
+        if names_an_item && !may_name_something_else {
+            types.certain.insert(candidates);
+        } else {
+            types.possible.extend(candidates);
+        }
+    }
+
+    fn of_alias(&mut self, alias: NodeId) -> NamedTypes<'a> {
+        if let Some(known) = self.aliases.get(&alias) {
+            return known.clone();
+        }
+        // This entry ends the recursion if the alias seems to name itself, as it can through a glob.
+        self.aliases.insert(alias, NamedTypes::default());
+        let tree = self.scanner.tree;
+        let paths = self.required_types(&ImplHeader::of(tree.item(alias)));
+        let types = self.of_paths(tree.parent(alias), &paths);
+        self.aliases.insert(alias, types.clone());
+        types
     }
 }
 

@@ -11,7 +11,6 @@
 
 mod cut;
 mod generated;
-mod impl_requirements;
 mod implicit;
 mod kept;
 mod names;
