@@ -19,6 +19,7 @@ pub enum Granularity {
 }
 
 /// What stays in the file, and what that code needs in order to compile.
+#[derive(Default)]
 pub struct Kept<'a> {
     /// Whether each node stays.
     pub(super) nodes: Vec<bool>,
@@ -51,15 +52,6 @@ pub struct ProcMacroReference<'a> {
 }
 
 impl Kept<'_> {
-    pub(super) fn nothing(tree: &ItemTree) -> Self {
-        Self {
-            nodes: vec![false; tree.nodes.len()],
-            added_imports: BTreeMap::new(),
-            macro_imports: BTreeSet::new(),
-            proc_macro_references: Vec::new(),
-        }
-    }
-
     /// The crates of which anything stays.
     pub fn crates(&self, tree: &ItemTree) -> impl Iterator<Item = CrateId> {
         tree.crate_roots.iter().filter(|&(_, &root)| self.nodes[root]).map(|(&id, _)| id)

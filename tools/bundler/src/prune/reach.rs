@@ -22,7 +22,7 @@ pub fn find_kept<'a>(tree: &'a ItemTree<'a>, granularity: Granularity) -> Kept<'
         rules: implicit::keep_rules(&mut scanner, granularity),
         trait_names: traits::names_by_method(&mut scanner, &generated_traits),
         scanner,
-        kept: Kept::nothing(tree),
+        kept: Kept { nodes: vec![false; tree.nodes.len()], ..Kept::default() },
         unvisited: Vec::new(),
         followed_answers: HashSet::new(),
         followed_methods: HashSet::new(),
@@ -200,16 +200,10 @@ impl<'a> Search<'a> {
             return;
         }
         self.establish(Fact::MethodUsed(method));
-        let tree = self.tree;
-        let may_be_trait = |resolution: Resolution| match resolution {
-            Resolution::Item(node) => tree.kind(node) == ItemKind::Trait,
-            Resolution::Generated(_) => true,
-            _ => false,
-        };
         for name in self.trait_names.get(method).cloned().unwrap_or_default() {
             let path = Path::single(name);
             let resolutions = self.scanner.resolver.resolve(scope, &path, Namespace::Type);
-            if resolutions.into_iter().any(may_be_trait) {
+            if resolutions.iter().any(|resolution| resolution.possible_trait(self.tree).is_some()) {
                 self.follow_path(scope, &path, &[Namespace::Type]);
             }
         }

@@ -1,6 +1,7 @@
 //! The terms of name resolution.
 
-use crate::prune::tree::NodeId;
+use crate::prune::tree::{ItemTree, NodeId};
+use crate::syntax::ItemKind;
 
 /// A place where names are bound. The scope of a module or an enum has the number of its node.
 /// Numbers beyond the nodes are local scopes, each of which holds the imports inside one item.
@@ -55,6 +56,14 @@ impl Resolution {
         match self {
             Self::Item(node) => Some(node),
             _ => None,
+        }
+    }
+
+    /// The node, if it is a trait or a macro call that may define one.
+    pub fn possible_trait(self, tree: &ItemTree) -> Option<NodeId> {
+        match self {
+            Self::Generated(call) => Some(call),
+            _ => self.item().filter(|&node| tree.kind(node) == ItemKind::Trait),
         }
     }
 }
