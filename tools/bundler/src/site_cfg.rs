@@ -59,11 +59,7 @@ fn cfgs_over(token: Token) -> Vec<Attribute> {
             attributes.extend(before.as_attribute().filter(|outer| !outer.is_inner()));
             before = before.previous();
         }
-        let mut first = inner.parent().first_child();
-        while let Some(attribute) = first.as_attribute().filter(|inner| inner.is_inner()) {
-            attributes.push(attribute);
-            first = attribute.brackets.next();
-        }
+        attributes.extend(inner.parent().inner_attributes());
     }
     attributes.retain(|attribute| attribute.name().is("cfg"));
     attributes

@@ -14,7 +14,7 @@
 //! ```
 
 use crate::source::Edits;
-use crate::syntax::{Item, ItemKind, Token};
+use crate::syntax::{Item, ItemKind};
 
 /// `use warn;` is ambiguous with the built-in attribute, so a macro with one of these names is
 /// defined under another name.
@@ -75,11 +75,6 @@ fn enclosing_modules(item: Item) -> Option<Vec<Item>> {
 
 /// The module's `#![cfg]` attributes, as text to put before another item.
 fn inner_cfgs_as_outer(module: Item) -> String {
-    let mut text = String::new();
-    for attribute in module.last.children().filter_map(Token::as_attribute) {
-        if attribute.is_inner() && attribute.name().is("cfg") {
-            text += &format!("#[{}] ", attribute.name().entry().text());
-        }
-    }
-    text
+    let cfgs = module.last.inner_attributes().filter(|attribute| attribute.name().is("cfg"));
+    cfgs.map(|cfg| format!("#[{}] ", cfg.name().entry().text())).collect()
 }

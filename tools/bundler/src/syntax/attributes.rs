@@ -83,6 +83,13 @@ impl<'a> Token<'a> {
         }
     }
 
+    /// The inner attributes at the start of this group. For the missing token, those of the file.
+    pub fn inner_attributes(self) -> impl Iterator<Item = Attribute<'a>> {
+        let first = self.first_child();
+        let end = first.after_inner_attributes();
+        first.onwards().take_while(move |&token| token != end).filter_map(Self::as_attribute)
+    }
+
     /// The start of the outer attributes and doc comments on this token, or the token if it has none.
     pub fn start_of_attributes(mut self) -> Self {
         loop {

@@ -2,7 +2,7 @@
 
 use super::types::{Namespace, ScopeId, UNLISTED};
 use crate::prune::tree::{ItemTree, NodeId, ROOT};
-use crate::syntax::{Import, Item, ItemKind, Path, Token};
+use crate::syntax::{Import, Item, ItemKind, Path};
 use std::collections::HashMap;
 
 /// One declaration of a name in a scope.
@@ -148,8 +148,6 @@ impl<'a> Bindings<'a> {
 
 /// Whether the module has `#[macro_use]` before it, or `#![macro_use]` inside it.
 fn has_macro_use(module: Item) -> bool {
-    let first_item = module.last.first_child().after_inner_attributes();
-    let opening = module.last.children().take_while(|&token| token != first_item);
-    let mut attributes = module.attributes().chain(opening.filter_map(Token::as_attribute));
+    let mut attributes = module.attributes().chain(module.last.inner_attributes());
     attributes.any(|attribute| attribute.name().is("macro_use"))
 }
