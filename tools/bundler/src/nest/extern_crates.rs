@@ -4,21 +4,14 @@ use super::nesting::{MacroUseCrate, NestedCrate, Nesting, import_as};
 use crate::resolve::{CrateId, Dependency, SOLUTION};
 use crate::source::Edits;
 use crate::syntax::{Attribute, Item, Token, Tokens};
-use std::ops::Range;
 
-/// Rewrites the `extern crate` items of crate `id`. Returns the bytes that it has replaced, which no
-/// other edit may change.
-pub fn rewrite(
-    nesting: &mut Nesting,
-    id: CrateId,
-    tokens: &Tokens,
-    edits: &mut Edits,
-) -> Vec<Range<usize>> {
-    let mut rewriter = Rewriter { nesting, id, edits, replaced: Vec::new() };
+/// Rewrites the `extern crate` items of crate `id`.
+pub fn rewrite(nesting: &mut Nesting, id: CrateId, tokens: &Tokens) -> Edits {
+    let mut rewriter = Rewriter { nesting, id, edits: Edits::default() };
     for declaration in tokens.outside_stringify().filter_map(ExternCrate::at) {
         rewriter.rewrite(&declaration);
     }
-    rewriter.replaced
+    rewriter.edits
 }
 
 /// `#[macro_use] extern crate name as alias;`. Without `as`, the alias is the name.
@@ -58,8 +51,7 @@ impl<'a> ExternCrate<'a> {
 struct Rewriter<'a> {
     nesting: &'a mut Nesting,
     id: CrateId,
-    edits: &'a mut Edits,
-    replaced: Vec<Range<usize>>,
+    edits: Edits,
 }
 
 impl Rewriter<'_> {
@@ -75,11 +67,11 @@ impl Rewriter<'_> {
         }
         let import = import_as(self.nesting.path_to(&dependency), declaration.alias);
         let bytes = declaration.keyword.through(declaration.alias_token).bytes();
-        self.replace(bytes, format!("use {import}"));
+        self.edits.replace(bytes, format!("use {import}"));
         if let Some(attribute) = declaration.macro_use {
             // The import itself is unused if the solution wanted only the macros.
             let replacement = if self.id == SOLUTION { "#[allow(unused_imports)]" } else { "" };
-            self.replace(attribute.bytes(), replacement.into());
+            self.edits.replace(attribute.bytes(), replacement);
         }
         if declaration.is_at_root() && declaration.alias != "_" {
             self.nested().prelude.insert(declaration.alias.into(), dependency);
@@ -106,7 +98,7 @@ impl Rewriter<'_> {
     fn keep_in_solution(&mut self, declaration: &ExternCrate, real_name: &str) {
         if real_name != declaration.name {
             let bytes = declaration.name_token.through(declaration.alias_token).bytes();
-            self.replace(bytes, format!("{real_name} as {}", declaration.alias));
+            self.edits.replace(bytes, format!("{real_name} as {}", declaration.alias));
         }
         if declaration.is_at_root() && real_name == declaration.alias {
             // This item serves the libraries too, and a second one would collide with it.
@@ -123,11 +115,6 @@ impl Rewriter<'_> {
             let item = format!("{attribute}pub extern crate {real_name};\n");
             self.nesting.root_extern_crates.entry(real_name.into()).or_insert(item);
         }
-    }
-
-    fn replace(&mut self, bytes: Range<usize>, text: String) {
-        self.replaced.push(bytes.clone());
-        self.edits.replace(bytes, text);
     }
 
     fn nested(&mut self) -> &mut NestedCrate {

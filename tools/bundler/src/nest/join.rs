@@ -3,7 +3,7 @@
 use super::nesting::Nesting;
 use super::{extern_crates, paths};
 use crate::resolve::{CrateGraph, CrateId, SOLUTION};
-use crate::source::{Edits, Source};
+use crate::source::Source;
 use crate::syntax::Tokens;
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -21,10 +21,9 @@ pub fn join_crates(
     let mut file = Source::default();
     for (&id, source) in sources {
         let tokens = Tokens::of(source)?;
-        let mut edits = Edits::default();
         // An `extern crate` adds to the prelude of the code above it too, so these come first.
-        let rewritten = extern_crates::rewrite(&mut nesting, id, &tokens, &mut edits);
-        paths::rewrite(graph, &nesting, id, &tokens, &rewritten, &mut edits);
+        let mut edits = extern_crates::rewrite(&mut nesting, id, &tokens);
+        paths::rewrite(graph, &nesting, id, &tokens, &mut edits);
         let code = source.edited(edits)?;
         if id == SOLUTION {
             file.push(code);

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const CALLING_CRATE: &str = "calling_crate";
 
 /// The modules that the crates have become.
+#[derive(Default)]
 pub struct Nesting {
     /// The name of the module that holds all libraries, so that none collides with the user's names.
     pub wrapper: String,
@@ -83,24 +84,14 @@ impl Nesting {
             let is_proc_macro = krate.target.is_proc_macro();
             crates.insert(id, NestedCrate { module, prelude, is_proc_macro, ..Default::default() });
         }
-        Self {
-            wrapper,
-            crates,
-            root_extern_crates: BTreeMap::new(),
-            external_methods: BTreeSet::new(),
-        }
+        Self { wrapper, crates, ..Self::default() }
     }
 
     /// The layout of a solution that has no libraries.
     #[cfg(test)]
     pub fn of_solution_alone() -> Self {
         let crates = BTreeMap::from([(SOLUTION, NestedCrate::default())]);
-        Self {
-            wrapper: "libs".into(),
-            crates,
-            root_extern_crates: BTreeMap::new(),
-            external_methods: BTreeSet::new(),
-        }
+        Self { wrapper: "libs".into(), crates, ..Self::default() }
     }
 
     /// The path by which any module of the joined text can name a crate.

@@ -8,17 +8,16 @@ use crate::load::PRELUDE_OF_CRATES;
 use crate::resolve::{CrateGraph, CrateId, Dependency, SOLUTION};
 use crate::source::Edits;
 use crate::syntax::{Item, NO_TOKEN, Token, Tokens};
-use std::ops::Range;
 
-/// Rewrites the code of crate `id`, except for the bytes that are `already_replaced`.
+/// Rewrites the code of crate `id`, except for the bytes that `edits` already replace.
 pub fn rewrite(
     graph: &CrateGraph,
     nesting: &Nesting,
     id: CrateId,
     tokens: &Tokens,
-    already_replaced: &[Range<usize>],
     edits: &mut Edits,
 ) {
+    let already_replaced = edits.replaced_bytes();
     let mut rewriter = Rewriter {
         nesting,
         id,

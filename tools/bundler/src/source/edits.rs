@@ -41,6 +41,10 @@ impl Edits {
         self.0.is_empty()
     }
 
+    pub fn replaced_bytes(&self) -> Vec<Range<usize>> {
+        self.0.iter().map(|edit| edit.bytes.clone()).collect()
+    }
+
     /// Whether the edit that was added last replaces `byte`. A pass that reads tokens in order uses
     /// this to skip the rest of what it has just replaced.
     pub fn last_covers(&self, byte: usize) -> bool {
