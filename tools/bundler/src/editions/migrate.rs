@@ -46,12 +46,8 @@ pub fn apply_lints(
                 finding.primary_bytes().next().map(|bytes| tokens.at_byte(bytes.start))
             && editions.differ_at(token, change.edition)
         {
-            let suggestion = if editions.of(token) < editions.of_file() {
-                upgrade(change, &finding, token)?
-            } else {
-                downgrade(change, &finding, token)?
-            };
-            if let Some(suggestion) = suggestion {
+            let is_older = editions.of(token) < editions.of_file();
+            if let Some(suggestion) = fix_for(change, &finding, token, is_older)? {
                 fixes.add(suggestion);
             }
         }
@@ -90,30 +86,29 @@ fn without_solution(nesting: &Nesting, tokens: &Tokens) -> Result<Source> {
     Ok(text.into())
 }
 
-/// The fix for a finding that starts at `token`, in a library that is older than the solution.
-fn upgrade(change: &Change, finding: &Diagnostic, token: Token) -> Result<Option<Suggestion>> {
-    // For a closure, rustc's fix would name the caller's variable, which the macro cannot see.
-    if let Downgrade::Refuse(what) = change.downgrade
-        && captures_a_metavariable(token)
-    {
-        let refusal = Refusal::at(&token.location(), what, "the variable is a macro's argument");
-        bail!(refusal.with_edit("bind it with `let` inside the macro"));
-    }
-    if let Downgrade::RefuseOwnDestructors = change.downgrade {
-        return refuse_own_destructors(change, finding, token);
-    }
-    Ok(finding.suggestions().next())
-}
-
-/// The fix for a finding that starts at `token`, in a library that is newer than the solution.
-fn downgrade(change: &Change, finding: &Diagnostic, token: Token) -> Result<Option<Suggestion>> {
+/// The fix for a finding that starts at `token`, in a library that is older or newer than the solution.
+fn fix_for(
+    change: &Change,
+    finding: &Diagnostic,
+    token: Token,
+    is_older: bool,
+) -> Result<Option<Suggestion>> {
     match change.downgrade {
+        Downgrade::RefuseOwnDestructors => {
+            refuse_own_destructors(change, finding, token).map(|()| None)
+        }
+        // For a closure, rustc's fix would name the caller's variable, which the macro cannot see.
+        Downgrade::Refuse(what) if is_older && captures_a_metavariable(token) => {
+            let refusal =
+                Refusal::at(&token.location(), what, "the variable is a macro's argument");
+            bail!(refusal.with_edit("bind it with `let` inside the macro"))
+        }
+        _ if is_older => Ok(finding.suggestions().next()),
         Downgrade::LeaveAsItIs => Ok(None),
         Downgrade::ApplyLastSuggestion => Ok(finding.suggestions().last()),
         Downgrade::Refuse(what) => {
             bail!(Refusal::at(&token.location(), what, &advice_to_upgrade(change.edition)))
         }
-        Downgrade::RefuseOwnDestructors => refuse_own_destructors(change, finding, token),
         Downgrade::FormatMessage => Ok(token.string_value().map(|_| {
             let text = format!("\"{{}}\", format_args!({})", token.text());
             let replacement = Replacement { start: token.start(), end: token.end(), text };
@@ -125,11 +120,7 @@ fn downgrade(change: &Change, finding: &Diagnostic, token: Token) -> Result<Opti
 /// Refuses a change in the order of two destructors, if the program could notice it. That takes one
 /// destructor from the file, and a second that is also from the file or releases a borrow or a lock.
 /// The finding has a note for each destructor that is not generic.
-fn refuse_own_destructors(
-    change: &Change,
-    finding: &Diagnostic,
-    token: Token,
-) -> Result<Option<Suggestion>> {
+fn refuse_own_destructors(change: &Change, finding: &Diagnostic, token: Token) -> Result<()> {
     let notes = finding.children.iter().filter(|note| note.message.ends_with("custom destructor"));
     let (of_temporary, of_local): (Vec<_>, Vec<_>) =
         notes.partition(|note| note.message.starts_with("`#"));
@@ -145,7 +136,7 @@ fn refuse_own_destructors(
         let refusal = Refusal::at(&token.location(), "a temporary at the end of a block", &reason);
         bail!(refusal.with_edit("bind it with `let`, or give the library the solution's edition"));
     }
-    Ok(None)
+    Ok(())
 }
 
 /// Whether the closure that starts at `first` uses a metavariable, other than as in `value.$field`.
