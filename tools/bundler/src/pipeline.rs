@@ -2,7 +2,7 @@
 
 use crate::cargo::Cargo;
 use crate::check::{self, DoesNotCompile};
-use crate::dead_code::{Remover, remove_dead_code};
+use crate::dead_code::remove_dead_code;
 use crate::draft::Drafter;
 use crate::load::Loader;
 use crate::nest::Nesting;
@@ -92,7 +92,7 @@ fn bundle_graph(
 
 /// The file with as little of the libraries as the site's limit calls for.
 fn smallest_file(mut drafter: Drafter) -> Result<(Source, Nesting)> {
-    let Drafter { graph, compiler, progress, .. } = drafter;
+    let Drafter { graph, progress, .. } = drafter;
     let store = CutStore::new(graph, drafter.loader.sources());
     let last_cut = store.read();
     let mut draft =
@@ -107,9 +107,7 @@ fn smallest_file(mut drafter: Drafter) -> Result<(Source, Nesting)> {
         draft = drafter.pruned(Granularity::Items)?;
     }
     let draft = drafter.first_that_compiles(draft)?;
-    let remover =
-        Remover::new(compiler, &draft.nesting, draft.granularity, graph.settings.max_bytes());
-    let cut = remove_dead_code(&remover, draft.file.clone(), progress)?;
+    let cut = remove_dead_code(&drafter, &draft)?;
     let file = format::fit(graph, &draft.nesting, cut.clone())?;
     store.write(&draft, &cut)?;
     Ok((file, draft.nesting))

@@ -5,7 +5,7 @@ use crate::prune::{ItemTree, NodeId, Scanner, bind_generated_names};
 use crate::syntax::{
     ImplHeader, Item, ItemKind, NO_TOKEN, Token, macros_that_reach, non_local_impls,
 };
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 /// What is in the libraries of one version of the file.
 pub struct LibraryIndex<'a> {
@@ -59,18 +59,13 @@ impl<'a> LibraryIndex<'a> {
         self.macros.get(name).into_iter().flatten().flat_map(|rules| rules.flattened())
     }
 
-    /// The result of [`macros_that_reach`] for the libraries' macros.
-    pub fn macros_that_reach(&self, is_sought: &dyn Fn(Token) -> bool) -> BTreeSet<&'a str> {
-        macros_that_reach(self.macros.values().flatten().copied(), is_sought)
-    }
-
     /// The names that the metavariables in `item` may stand for. These are the names that are given
     /// to the macro around `item`, directly or through other macros.
     pub fn macro_arguments_around(&self, item: Item<'a>) -> HashSet<&'a str> {
         let name =
             item.keyword.ancestors().find_map(Token::defined_macro).map_or(NO_TOKEN, Token::text);
-        let mut macros =
-            self.macros_that_reach(&|token| token.is(name) && token.macro_arguments().is_some());
+        let calls_it = |token: Token| token.is(name) && token.macro_arguments().is_some();
+        let mut macros = macros_that_reach(self.macros.values().flatten().copied(), &calls_it);
         macros.insert(name);
         let mut arguments = HashSet::new();
         for id in self.tree.ids() {

@@ -21,7 +21,7 @@ pub fn run(remover: &Remover, file: &Source) -> Result<Source> {
     remover.spend_on(file)?;
     let before = Instances::of(remover.compiler, file)?;
     let tokens = Tokens::of(file)?;
-    let tree = ItemTree::new(&tokens, remover.nesting)?;
+    let tree = ItemTree::new(&tokens, &remover.draft.nesting)?;
     let mut index = LibraryIndex::new(&tree);
     let mut candidates = never_instantiated(&index, &before);
     loop {

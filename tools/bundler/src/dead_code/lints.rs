@@ -56,7 +56,7 @@ fn run_round(
 ) -> Result<Source> {
     let reports = remover.compiler.compile(file, Goal::Lints)?;
     let tokens = Tokens::of(file)?;
-    let tree = ItemTree::new(&tokens, remover.nesting)?;
+    let tree = ItemTree::new(&tokens, &remover.draft.nesting)?;
     let mut index = LibraryIndex::new(&tree);
 
     let dead = Flagged::by("dead_code", &reports, &tokens);

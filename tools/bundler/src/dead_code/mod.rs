@@ -20,6 +20,5 @@ mod restore;
 mod schedule;
 mod untested_cfg;
 
-pub use remover::Remover;
 pub use schedule::remove_dead_code;
 pub use untested_cfg::untested_code;

@@ -3,8 +3,8 @@
 use super::candidate::{Candidate, Removal};
 use super::index::LibraryIndex;
 use super::{restore, untested_cfg};
-use crate::nest::Nesting;
-use crate::prune::{self, Granularity, Namespace, NodeId, Resolution};
+use crate::draft::{Draft, Drafter};
+use crate::prune::{self, Namespace, NodeId, Resolution};
 use crate::rustc::{Compiler, Diagnostic, Goal, Report};
 use crate::source::{Edits, Source};
 use crate::syntax::Tokens;
@@ -20,9 +20,8 @@ const BUDGET: usize = 1_250_000;
 /// What the passes need in order to try out a smaller file.
 pub struct Remover<'a> {
     pub(super) compiler: &'a Compiler<'a>,
-    pub(super) nesting: &'a Nesting,
-    /// The granularity of the pruning with which the file compiled.
-    granularity: Granularity,
+    /// The file that compiled before any pass.
+    pub(super) draft: &'a Draft,
     /// The site's limit on the size of the file.
     max_bytes: usize,
     /// What is left of the [`BUDGET`].
@@ -30,13 +29,9 @@ pub struct Remover<'a> {
 }
 
 impl<'r> Remover<'r> {
-    pub fn new(
-        compiler: &'r Compiler,
-        nesting: &'r Nesting,
-        granularity: Granularity,
-        max_bytes: usize,
-    ) -> Self {
-        Self { compiler, nesting, granularity, max_bytes, budget: Cell::new(BUDGET) }
+    pub fn new(drafter: &Drafter<'r, '_>, draft: &'r Draft) -> Self {
+        let max_bytes = drafter.graph.settings.max_bytes();
+        Self { compiler: drafter.compiler, draft, max_bytes, budget: Cell::new(BUDGET) }
     }
 
     pub(super) fn fits(&self, file: &Source) -> bool {
@@ -71,8 +66,8 @@ impl<'r> Remover<'r> {
                 return Ok(tokens.source.clone());
             }
             let cut = tokens.source.edited(removals(index, candidates))?;
-            let smaller =
-                prune::prune(self.nesting, &without_empty_repetitions(cut)?, self.granularity)?;
+            let cut = without_empty_repetitions(cut)?;
+            let smaller = prune::prune(&self.draft.nesting, &cut, self.draft.granularity)?;
             self.spend_on(&smaller)?;
             let reports = self.compiler.compile(&smaller, goal)?;
             let errors: Vec<&Diagnostic> = reports.iter().flat_map(Report::errors).collect();

@@ -3,6 +3,7 @@
 use super::instances;
 use super::lints::{self, DeadMacroCalls};
 use super::remover::Remover;
+use crate::draft::{Draft, Drafter};
 use crate::format;
 use crate::refusal::Refusal;
 use crate::source::Source;
@@ -10,9 +11,11 @@ use crate::syntax::Tokens;
 use anyhow::Result;
 use judge_shared::Progress;
 
-/// Returns `file`, which must compile, with less unused library code.
-pub fn remove_dead_code(remover: &Remover, file: Source, progress: &Progress) -> Result<Source> {
-    if remover.nesting.wrapper_in(&Tokens::of(&file)?).is_none() {
+/// Returns the file of `draft`, which must compile, with less unused library code.
+pub fn remove_dead_code(drafter: &Drafter, draft: &Draft) -> Result<Source> {
+    let remover = &Remover::new(drafter, draft);
+    let (file, progress) = (draft.file.clone(), drafter.progress);
+    if draft.nesting.wrapper_in(&Tokens::of(&file)?).is_none() {
         return Ok(file);
     }
     progress.set("removing what rustc calls unused");
@@ -22,7 +25,7 @@ pub fn remove_dead_code(remover: &Remover, file: Source, progress: &Progress) ->
     }
     let file =
         or_unchanged(lints::run_repeatedly(remover, &file, DeadMacroCalls::Keep), file, progress)?;
-    if remover.fits(&format::squeeze(remover.nesting, &file)?) || !remover.can_afford(&file) {
+    if remover.fits(&format::squeeze(&draft.nesting, &file)?) || !remover.can_afford(&file) {
         return Ok(file);
     }
     progress.set("removing what the program never instantiates");
