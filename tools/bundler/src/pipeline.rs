@@ -53,7 +53,7 @@ pub fn bundle(options: &Options, summary: &mut BundleSummary) -> Result<String> 
 /// The most helpful form of `error`.
 fn explain(error: Error, graph: &CrateGraph, used: &UsedCrates) -> Error {
     if let Some(refusal) = error.downcast_ref::<Refusal>() {
-        let remedy = refusal.package().and_then(|package| used.remedy_for(package));
+        let remedy = refusal.package.as_ref().and_then(|package| used.remedy_for(package));
         return remedy.map(|remedy| refusal.with_remedy(&remedy).into()).unwrap_or(error);
     }
     // If the package itself is broken, cargo's message is better: it names the user's own files.

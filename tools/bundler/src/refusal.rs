@@ -14,7 +14,7 @@ pub struct Refusal {
     /// A change to the code that avoids the problem. Only the code's owner can make the change.
     edit: Option<String>,
     /// The name of the package that holds the code.
-    package: Option<String>,
+    pub package: Option<String>,
 }
 
 impl Refusal {
@@ -37,10 +37,6 @@ impl Refusal {
     /// Puts `remedy` in place of the edit, for code that the user cannot change.
     pub fn with_remedy(&self, remedy: &str) -> Self {
         Self::new(format!("{}\n{remedy}", self.problem))
-    }
-
-    pub fn package(&self) -> Option<&str> {
-        self.package.as_deref()
     }
 
     /// A `compile_error!` with this message, to put in place of the offending code. The bundle is

@@ -73,7 +73,7 @@ impl<'a> PendingCalls<'a> {
                     entry.insert(ExportedMacros::of(&graph.crates[macro_crate])?)
                 }
             };
-            if let Some(kind) = exports.kind_of(name)
+            if let Some(&kind) = exports.kinds.get(name)
                 && is_in_call_position(token, kind)
             {
                 let called = Macro { krate: macro_crate, name: name.into(), kind };

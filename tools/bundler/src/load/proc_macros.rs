@@ -32,7 +32,7 @@ impl MacroKind {
 /// The macros that a procedural macro crate exports.
 #[derive(Default)]
 pub struct ExportedMacros {
-    kinds: BTreeMap<String, MacroKind>,
+    pub kinds: BTreeMap<String, MacroKind>,
     /// The attributes that its derives read, such as `#[serde]`. They are errors without the derive.
     pub helper_attributes: BTreeSet<String>,
 }
@@ -50,10 +50,6 @@ impl ExportedMacros {
             }
         }
         Ok(macros)
-    }
-
-    pub fn kind_of(&self, name: &str) -> Option<MacroKind> {
-        self.kinds.get(name).copied()
     }
 
     /// A crate with a `macro_rules!` for each macro. It stands in for the real crate, so that imports

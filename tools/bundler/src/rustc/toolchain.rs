@@ -40,10 +40,6 @@ impl<'a> Toolchain<'a> {
         self.with_own_flags(self.graph.cargo.rustc(), file)
     }
 
-    pub fn clippy(&self, file: &Source) -> Result<Command> {
-        self.with_own_flags(self.graph.cargo.clippy_driver(), file)
-    }
-
     pub fn sites_rustc(&self, file: &Source) -> Option<Command> {
         let (path, flags) = self.of_site.as_ref()?;
         let target = self.graph.target_folder.join("sites-rust");
@@ -55,7 +51,7 @@ impl<'a> Toolchain<'a> {
         Some(rustc)
     }
 
-    fn with_own_flags(&self, mut compiler: Command, file: &Source) -> Result<Command> {
+    pub fn with_own_flags(&self, mut compiler: Command, file: &Source) -> Result<Command> {
         let mut flags = self.own_flags.lock().expect("no holder panics");
         if flags.is_none() {
             *flags =

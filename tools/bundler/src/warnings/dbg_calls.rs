@@ -1,32 +1,26 @@
 //! Finds the `dbg!` calls that the site's build would run.
 
 use crate::rustc::{Compiler, FILE_NAME, Goal};
-use crate::source::{Location, Source, line_starts};
+use crate::source::{Source, line_starts};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
-/// A warning for each `dbg!` that the site will run.
+/// A warning for each `dbg!` that the site will run. Each prints `[file:line:column]`, so a call is
+/// live if the linked program has that text.
 pub fn live_dbg_calls(compiler: &Compiler, file: &Source) -> Result<Vec<String>> {
-    let describe = |location| {
-        format!("{location}: the site will run this `dbg!`, which can cost the time limit")
-    };
-    Ok(locations(compiler, file)?.into_iter().map(describe).collect())
-}
-
-/// Each `dbg!` prints `[file:line:column]`, so a call is live if the linked program has that text.
-fn locations(compiler: &Compiler, file: &Source) -> Result<BTreeSet<Location>> {
-    let mut locations = BTreeSet::new();
     if !file.text.contains("dbg") {
-        return Ok(locations);
+        return Ok(Vec::new());
     }
     let program = std::fs::read(&compiler.compile(file, Goal::Program)?[0].output)?;
     let lines = line_starts(&file.text);
+    let mut locations = BTreeSet::new();
     for rest in String::from_utf8_lossy(&program).split(&format!("{FILE_NAME}:")).skip(1) {
-        if let Some(byte) = parse_position(rest, &lines) {
-            locations.insert(file.location(byte));
-        }
+        locations.extend(parse_position(rest, &lines).map(|byte| file.location(byte)));
     }
-    Ok(locations)
+    let describe = |location| {
+        format!("{location}: the site will run this `dbg!`, which can cost the time limit")
+    };
+    Ok(locations.into_iter().map(describe).collect())
 }
 
 /// The byte that `text` points at, if `text` starts with `line:column]`.

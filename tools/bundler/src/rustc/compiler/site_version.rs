@@ -22,6 +22,7 @@ impl Compiler<'_> {
     pub fn take_version_report(&self) -> Option<VersionReport> {
         self.last().version_report.take()
     }
+
     /// Runs the `jobs`, the first with the site's rustc. Without that rustc, clippy checks the file
     /// meanwhile.
     pub(super) fn build_for_version(
@@ -47,8 +48,9 @@ impl Compiler<'_> {
         }
         Ok(reports)
     }
+
     fn clippy(&self, file: &Source, rust_version: &str) -> Result<Report> {
-        let mut clippy = self.toolchain.clippy(file)?;
+        let mut clippy = self.toolchain.with_own_flags(self.graph.cargo.clippy_driver(), file)?;
         clippy.env("CARGO_PKG_RUST_VERSION", rust_version);
         // The nearest clippy.toml counts, and the user's own could set another version.
         std::fs::write(self.scratch().join("clippy.toml"), "")?;
