@@ -19,7 +19,11 @@ pub struct Candidate<'a> {
 }
 
 /// Identifies a [`Candidate`] across versions of the file, in which its bytes differ.
-pub type CandidateKey = (Location, Option<String>);
+#[derive(PartialEq, Eq, Hash)]
+pub struct CandidateKey {
+    location: Location,
+    name: Option<String>,
+}
 
 /// How to take a [`Candidate`] out of the text.
 pub enum Removal {
@@ -42,7 +46,12 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn key(&self) -> CandidateKey {
-        (self.code.first.location(), self.names.first().map(|&name| name.into()))
+        let name = self.names.first().map(|&name| name.into());
+        CandidateKey { location: self.code.first.location(), name }
+    }
+
+    pub fn is_in_macro(&self) -> bool {
+        matches!(self.removal, Removal::InMacro(_))
     }
 
     /// The item that the candidate's code starts with. A macro's rule or argument may be no item.

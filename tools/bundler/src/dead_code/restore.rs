@@ -1,12 +1,34 @@
 //! Guesses, from the words in rustc's output, which removed candidates the program needs after all.
 
-use super::candidate::{Candidate, Removal};
+use super::candidate::Candidate;
 use crate::rustc::Diagnostic;
 use crate::syntax::Tokens;
 use std::collections::HashSet;
 
-/// Whether an error with these words asks for the candidate.
-type Evidence<'a> = &'a dyn Fn(&Candidate, &HashSet<&str>) -> bool;
+/// How closely a candidate has to match an error in order to be restored.
+#[derive(Clone, Copy)]
+enum Evidence {
+    /// One error has the candidate's name and, if the candidate has owners, one of those.
+    NameAndOwner,
+    Name,
+    Owner,
+    /// The last resort leaves all macros as they were, since errors say least about their contents.
+    BeingInMacro,
+}
+
+impl Evidence {
+    /// Whether this evidence holds for `candidate`, given the words of one error.
+    fn holds(self, candidate: &Candidate, words: &HashSet<&str>) -> bool {
+        let has_name = || candidate.names.iter().any(|name| words.contains(name));
+        let has_owner = || candidate.owners.iter().any(|owner| words.contains(owner));
+        match self {
+            Self::NameAndOwner => has_name() && (candidate.owners.is_empty() || has_owner()),
+            Self::Name => has_name(),
+            Self::Owner => has_owner(),
+            Self::BeingInMacro => candidate.is_in_macro(),
+        }
+    }
+}
 
 /// Drops from `candidates` those that `errors` ask for, and returns whether there were any. `tokens`
 /// are those of the file that has the errors.
@@ -33,20 +55,13 @@ pub fn restore_for_functions(candidates: &mut Vec<Candidate>, functions: &[&str]
 /// Weaker evidence counts only if no candidate has stronger evidence, because a vague error is often
 /// the consequence of a precise one.
 fn restore(candidates: &mut Vec<Candidate>, words_by_error: &[HashSet<&str>]) -> bool {
-    let has_any =
-        |names: &[&str], words: &HashSet<&str>| names.iter().any(|name| words.contains(name));
-    let strongest_first: [Evidence; 4] = [
-        &|Candidate { names, owners, .. }, words| {
-            has_any(names, words) && (owners.is_empty() || has_any(owners, words))
-        },
-        &|candidate, words| has_any(&candidate.names, words),
-        &|candidate, words| has_any(&candidate.owners, words),
-        // The last resort leaves all macros as they were, since errors say least about their contents.
-        &|candidate, _| matches!(candidate.removal, Removal::InMacro(_)),
-    ];
     let count = candidates.len();
-    for holds in strongest_first {
-        candidates.retain(|candidate| !words_by_error.iter().any(|words| holds(candidate, words)));
+    for evidence in
+        [Evidence::NameAndOwner, Evidence::Name, Evidence::Owner, Evidence::BeingInMacro]
+    {
+        candidates.retain(|candidate| {
+            !words_by_error.iter().any(|words| evidence.holds(candidate, words))
+        });
         if candidates.len() < count {
             return true;
         }

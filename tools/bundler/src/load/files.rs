@@ -135,8 +135,8 @@ impl<'a> CrateReader<'a> {
 
     /// The code of the `mod name;` that starts at `keyword`.
     fn module_contents(&mut self, keyword: Token, folders: &Folders) -> Result<Source> {
-        let (path, folders) = folders.module_file(keyword);
-        self.context.krate.note_file(&path);
+        let file = folders.module_file(keyword);
+        self.context.krate.note_file(&file.path);
         let what = format!("the module `{}`", keyword.next().rest_of_statement().text());
         let refuse = |reason| Refusal::at(&keyword.location(), &what, reason);
         let refusal = if keyword.next().is("$") {
@@ -144,10 +144,10 @@ impl<'a> CrateReader<'a> {
         } else if Item::with_keyword(keyword).is_some_and(has_conditional_path) {
             refuse("its path depends on the site")
                 .with_edit("declare one module for each path, under its own #[cfg]")
-        } else if !path.is_file() {
+        } else if !file.path.is_file() {
             refuse("its file is missing")
         } else {
-            return self.read_nested_file(&path, &folders);
+            return self.read_nested_file(&file.path, &file.folders);
         };
         Ok(Source::from(refusal.into_compile_error() + ";"))
     }

@@ -14,6 +14,12 @@ pub struct Folders {
     for_path_attributes: PathBuf,
 }
 
+/// The file of a module, which may not exist, and the folders for the code in that file.
+pub struct ModuleFile {
+    pub path: PathBuf,
+    pub folders: Folders,
+}
+
 impl Folders {
     /// The folders for a crate's root, a `mod.rs`, or a file that is named by its path.
     pub fn beside(file: &Path) -> Self {
@@ -25,13 +31,12 @@ impl Folders {
         }
     }
 
-    /// The file of the `mod name;` that starts at `keyword`, which may not exist, and the folders
-    /// for the code in that file.
-    pub fn module_file(&self, keyword: Token) -> (PathBuf, Self) {
+    /// The file of the `mod name;` that starts at `keyword`.
+    pub fn module_file(&self, keyword: Token) -> ModuleFile {
         let folders = self.inside_inline_modules(keyword);
         let module = Item::with_keyword(keyword);
         if let Some(path) = module.and_then(|module| folders.path_attribute(module)) {
-            return (path.clone(), Self::beside(&path));
+            return ModuleFile { folders: Self::beside(&path), path };
         }
         let name = keyword.next().word().unwrap_or_default();
         let for_modules = folders.for_modules.join(name);
@@ -39,7 +44,7 @@ impl Folders {
         if !path.is_file() {
             path = for_modules.join("mod.rs");
         }
-        (path.clone(), Self { for_modules, ..Self::beside(&path) })
+        ModuleFile { folders: Self { for_modules, ..Self::beside(&path) }, path }
     }
 
     /// The folders that apply at `token`. Each `mod name { … }` around it adds a folder.
