@@ -11,7 +11,7 @@
 //!
 //! This crate is not optimised, so that it builds quickly: a loop over the bytes of an input or an
 //! output belongs in `judge-bytes`.
-#![deny(missing_docs, unsafe_code, clippy::print_stdout, clippy::print_stderr)]
+#![deny(unsafe_code, clippy::print_stdout, clippy::print_stderr)]
 
 mod address;
 mod commands;

@@ -10,6 +10,7 @@ mod isolation;
 mod judging;
 mod kinds;
 mod largest;
+mod links;
 mod lock_file;
 mod opening;
 mod packages;
