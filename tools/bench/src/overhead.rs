@@ -2,7 +2,7 @@
 
 use crate::built_judge;
 use crate::measure::{Job, command, print_ratio, race, race_on_one_core, shell, stdout};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::Path;
 
@@ -45,5 +45,22 @@ pub fn large_output(scratch: &Path) -> Result<()> {
         let [(ours, _), (theirs, _)] = race(7, [judged, piped])?;
         print_ratio(&format!("5,000,000 numbers as {mode}, against cmp"), ours.wall, theirs.wall);
     }
+    Ok(())
+}
+
+/// A program's reported memory is never below what the judge's own fork has touched.
+pub fn memory(scratch: &Path) -> Result<()> {
+    shell("cd \"$1\"; mkdir memory; : >memory/own-1.in", scratch)?;
+    let arguments = ["test", "-c", "grep VmHWM /proc/self/status", "-d", "memory"];
+    let report = stdout(command(built_judge()?).args(arguments).current_dir(scratch))?;
+    let number_before = |unit: &str| -> Result<f64> {
+        let (start, _) = report.split_once(unit).context("the report has no such figure")?;
+        Ok(start.rsplit(' ').next().unwrap_or_default().parse()?)
+    };
+    let (reported, own) = (number_before(" MiB")?, number_before(" kB")? / 1024.0);
+    println!(
+        "  a small program's reported memory: {:.2} times its own peak of {own:.1} MiB",
+        reported / own
+    );
     Ok(())
 }

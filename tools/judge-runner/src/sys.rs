@@ -1,11 +1,10 @@
 //! Safe wrappers for the system calls that `std` and `rustix` lack. All `unsafe` code is here.
 #![allow(unsafe_code)]
 
-use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Resource, getrlimit, setrlimit};
 use std::fs::File;
 use std::io;
-use std::os::fd::{BorrowedFd, FromRawFd, RawFd};
+use std::os::fd::{FromRawFd, RawFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -22,17 +21,27 @@ pub fn spawn_with_limits(
     limits: Vec<(Resource, u64)>,
     inherited: Option<RawFd>,
 ) -> io::Result<Child> {
+    let for_child = |(resource, value)| {
+        let hard = getrlimit(resource).maximum.unwrap_or(libc::RLIM_INFINITY);
+        (resource, libc::rlimit { rlim_cur: hard.min(value), rlim_max: hard })
+    };
+    let limits: Box<[(Resource, libc::rlimit)]> = limits.into_iter().map(for_child).collect();
+    // Each function that the child calls adds 64 KiB of the judge's code to the program's peak
+    // memory. This crate is not optimised, so the child calls only libc, and uses no iterator.
     let prepare_child = move || {
         if let Some(descriptor) = inherited {
-            // SAFETY: the caller keeps the descriptor open until the child has started.
-            fcntl_setfd(unsafe { BorrowedFd::borrow_raw(descriptor) }, FdFlags::empty())?;
+            // SAFETY: the call takes plain numbers.
+            check(unsafe { libc::fcntl(descriptor, libc::F_SETFD, 0) })?;
         }
-        for &(resource, value) in &limits {
-            let result = set_soft_limit(resource, value);
+        let mut rest = &*limits;
+        while let [(resource, limit), others @ ..] = rest {
+            // SAFETY: the pointer is to a limit that outlives the call.
+            let has_failed = unsafe { libc::setrlimit(*resource as _, limit) } != 0;
             // macOS refuses to lower the stack's limit in the child of any thread but the main one.
-            if resource != Resource::Stack {
-                result?;
+            if has_failed && !matches!(resource, Resource::Stack) {
+                return Err(io::Error::last_os_error());
             }
+            rest = others;
         }
         Ok(())
     };
