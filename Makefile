@@ -54,7 +54,8 @@ help:
 	echo '  make check            check the format, and run the lints and all tests'
 	echo '  make bench            print the figures of docs/performance.md'
 	echo 'Options'
-	echo '  P=name                the problem; by default the one that you saved last'
+	echo '  P=name                the problem; by default the one that you saved last,'
+	echo '                        and in test and bundle every problem'
 	echo "  P='cf1999*'           every problem that matches, in test and bundle"
 	echo '  BIN=name              use src/bin/name.rs in place of the main solution'
 	echo '  DEBUG=1               turn overflow checks on'

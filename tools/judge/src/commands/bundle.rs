@@ -16,7 +16,7 @@ use std::io::{self, ErrorKind};
 /// The arguments of `bundle`, `copy` and `print`.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The problem [default: all problems for bundle, and otherwise the one that was saved last]
+    /// The problem [default: the one that was saved last; `judge bundle` takes all]
     problem: Option<String>,
     /// Take src/bin/NAME.rs, in place of the main solution
     #[arg(long, value_name = "NAME")]

@@ -30,7 +30,7 @@ Examples:
   judge test -c 'python3 a.py' -d cases  any command, on any folder
   judge stress cf1999a                   look for a small failing input
 
-Exit status: 0 all accepted, 1 some other verdict, 2 could not judge.";
+Exit status: 0 no case failed, 1 a case failed, 2 could not judge.";
 
 /// The judge's command line.
 #[derive(Parser)]
@@ -74,7 +74,7 @@ enum Command {
     ///
     /// To use your own clipboard command, put it in CLIPBOARD. The command gets the file on stdin.
     Copy {
-        /// Copy any file that compiles, even if its cases do not pass
+        /// Copy the file even if a case fails. It must still compile, and fit the size limit
         #[arg(long)]
         force: bool,
         #[command(flatten)]
@@ -98,6 +98,7 @@ enum Command {
     BuildTemplate,
     /// Start a problem from the workspace's template
     New {
+        /// The new crate's name, such as cf1999a
         name: String,
         /// The problem's site in template/sites.toml, such as atcoder [default: going by the name]
         #[arg(long, value_name = "NAME")]

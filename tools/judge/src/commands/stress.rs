@@ -23,7 +23,8 @@ Exit status: 0 no failure, 1 a failure was found, 2 could not test.";
 
 /// The arguments of `stress`.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("jobs", |flag| flag.hide(true)))]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("jobs", |flag| flag.hide(true)), mut_arg("tests", |flag| flag.hide(true)))]
 pub struct Arguments {
     #[command(flatten)]
     choice: Choice,

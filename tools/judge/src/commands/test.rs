@@ -21,7 +21,7 @@ Examples:
   judge test -c a.cpp -d cases            any command or source file, on any folder
   judge test -c ./a.out -d cases -e 1e-6  numbers within a tolerance
 
-Exit status: 0 all accepted, 1 some other verdict, 2 could not judge.";
+Exit status: 0 no case failed, 1 a case failed, 2 could not judge.";
 
 /// The arguments of `test`.
 #[derive(clap::Args)]

@@ -226,7 +226,7 @@ fn next_command(task: &Task, purpose: Purpose, judged: &Judged) -> Result<Option
     let (rules, name) = (&task.plan()?.rules, shell_word(&case.name));
     Ok(match task.own_solution().filter(|_| task.request.directory.is_none()) {
         Some(own) if judged.test.is_ok() => {
-            Some(format!("to keep it: {} FROM={name}", rerun::make(own, "case")))
+            Some(format!("to save this test: {} FROM={name}", rerun::make(own, "case")))
         }
         Some(own) if outcome.verdict() == Verdict::NotCompared && case.answer().is_none() => {
             Some(format!("if that is right: {} CASE={name}", rerun::make(own, "accept")))

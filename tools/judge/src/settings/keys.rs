@@ -44,7 +44,7 @@ pub struct Settings {
     #[arg(long, value_name = "CMD", conflicts_with_all = ["input_file", "output_file"])]
     #[serde(deserialize_with = "from_text")]
     pub interactor: Option<CommandLine>,
-    /// Runs for each case. With 2, the interactor's first output file is its second input [default: 1]
+    /// Runs for each case. With 2, what the interactor writes in run 1 is its input in run 2 [default: 1]
     #[arg(long, value_name = "N")]
     pub runs: Option<Runs>,
     /// Take each case's last `Score = N` as its score, and compare no output
