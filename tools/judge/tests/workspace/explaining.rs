@@ -21,8 +21,7 @@ fn the_failing_test_is_named_with_its_overflow_and_can_be_kept() {
     );
     copy.write("testdata/a/one.in", "3\n1\n2000000000\n3\n");
     copy.write("testdata/a/one.out", "2\n4000000000\n6\n");
-    let hint =
-        "    to save this test: make case P=a FROM=one\n    overflow at crates/factor/src/lib.rs:2\n";
+    let hint = "    to save this test: make case P=a FROM=one\n    overflow at crates/factor/src/lib.rs:2\n";
     copy.run(
         "make test P=a",
         2,
