@@ -79,7 +79,7 @@ fn allow_writes_the_mildest_keys_for_all_cases_or_nothing() {
     copy.write("testdata/a/two.in", "1");
     copy.write("testdata/a/two.out", "2000000");
     let before = copy.read("crates/a/Cargo.toml");
-    copy.run("make allow", 2, &["a/two is WA, and not just for"]);
+    copy.run("make allow", 2, &["a/two is WA, and not only for"]);
     assert_eq!(copy.read("crates/a/Cargo.toml"), before);
 
     copy.write("testdata/a/two.out", "2000001");

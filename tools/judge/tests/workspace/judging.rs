@@ -16,7 +16,7 @@ fn make_runs_and_judges_from_any_folder() {
     copy.write("testdata/a/one.out", "0");
     copy.run("cd testdata && ../scripts/judge test b -d a", 1, &["run P=b < a/one.in"]);
     copy.run("cd crates && ../scripts/bundle ./a", 0, &["fn main"]);
-    copy.run("make", 0, &["make stress [P=name]"]);
+    copy.run("make", 0, &["  make stress  "]);
     copy.run("make test P='$(shell : >marked)`: >marked`'", 2, &["no problem is named"]);
     assert!(!copy.has("marked"));
 }

@@ -40,7 +40,7 @@ fn a_run_is_compared_with_the_best_of_each_input() {
     let bests = copy.read("crates/a/best-scores.txt").replace("0002\n", "0002 # hard\n# mine\n");
     copy.write("crates/a/best-scores.txt", &bests);
     for flags in ["-t 10", "--score max", "--checker 'echo Score = 1; :'"] {
-        copy.run(&format!("{} {flags}", test_with([1, 1, 1])), 0, &["no best is kept"]);
+        copy.run(&format!("{} {flags}", test_with([1, 1, 1])), 0, &["no best score is kept"]);
         assert_eq!(copy.read("crates/a/best-scores.txt"), bests);
     }
     copy.run(&(test_with([10, 40, 1]) + " -j 1"), 0, &["1 better"]);

@@ -162,10 +162,10 @@ fn a_copy_ends_with_its_warnings_and_where_to_submit() {
     copy.solve("cf1a", "dbg!(n * 2)");
     let text = copy.run("make copy CLIPBOARD='cat >pasted' 2>&1", 0, &[]);
     let (before, after) = text.split_once("copied to the clipboard\n").unwrap();
-    assert!(!before.contains("warning"), "{text}");
+    assert!(!before.contains("warning") && before.contains("1 not compared"), "{text}");
     assert!(
         after.contains("main.rs:3: the site will run this `dbg!`")
-            && after.contains("warning: cf1a/mine: "),
+            && after.contains("warning: not judged in testdata/cf1a: sample-1.txt"),
         "{text}"
     );
     assert!(after.ends_with(&format!("\nsubmit it at {url} as Rust, edition 2024\n")), "{text}");
