@@ -1,11 +1,14 @@
 //! Reports the making and the copying of a submission.
 
+use super::judging::label_of;
 use super::{Report, rerun, words};
 use crate::submission::{Event, File, Findings, Submission};
 use crate::task::Task;
 use anyhow::Result;
 use judge_files::{relative_path, shell_path};
 use judge_project::Solution;
+use judge_runner::Case;
+use judge_runner::cases::Source;
 use judge_shared::BundleSummary;
 
 impl Report {
@@ -74,6 +77,14 @@ impl Report {
     pub fn submission_warnings(&mut self, task: &Task, findings: &Findings) {
         self.file_warnings(findings);
         self.warn_about(task);
+        if task.plan.as_ref().is_ok_and(|plan| plan.rules.deciding_comparison().is_some()) {
+            let lacks_answer =
+                |case: &&Case| case.answer().is_none() && !case.is_from(Source::User);
+            for case in task.found.cases.iter().filter(lacks_answer) {
+                let answer = shell_path(&case.place_for_answer());
+                self.warn(&format!("{}: no expected output: add {answer}", label_of(task, case)));
+            }
+        }
         self.warn_about_unjudged_output(task, &findings.tally);
     }
 

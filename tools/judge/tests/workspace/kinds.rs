@@ -73,7 +73,7 @@ fn an_input_alone_is_not_compared_when_bundling_if_the_rest_is_sound() {
     let copy = Copy::with(&["a"]);
     copy.write("testdata/a/two.in", "50");
     copy.run("scripts/judge test a", 2, &["ERR a/two", "100"]);
-    copy.run("make bundle P=a", 0, &["1 passed, 0 failed, 1 not compared"]);
+    copy.run("make bundle P=a", 0, &["warning: a/two", "1 passed, 0 failed, 1 not compared"]);
     copy.write("testdata/a/two.in", "no number");
     copy.run("make bundle P=a", 2, &["RE  a/two"]);
     copy.run(

@@ -165,7 +165,7 @@ fn a_copy_ends_with_its_warnings_and_where_to_submit() {
     assert!(!before.contains("warning") && before.contains("1 not compared"), "{text}");
     assert!(
         after.contains("main.rs:3: the site will run this `dbg!`")
-            && after.contains("warning: not judged in testdata/cf1a: sample-1.txt"),
+            && after.contains("warning: cf1a/mine: "),
         "{text}"
     );
     assert!(after.ends_with(&format!("\nsubmit it at {url} as Rust, edition 2024\n")), "{text}");
