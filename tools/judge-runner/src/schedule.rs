@@ -47,6 +47,7 @@ pub fn judge_in_order(
         cores: Cores(RwLock::new(())),
         must_run_alone: AtomicBool::new(false),
         has_sure_tle: AtomicBool::new(false),
+        turn_to_run_alone: Mutex::new(()),
     };
     std::thread::scope(move |scope| {
         let (sender, receiver) = mpsc::channel();
@@ -88,6 +89,8 @@ struct Scheduler<'a> {
     must_run_alone: AtomicBool,
     /// Whether a case has had a TLE while it ran alone.
     has_sure_tle: AtomicBool,
+    /// Doubtful cases queue here and not for `cores`, which later cases take once a TLE is confirmed.
+    turn_to_run_alone: Mutex<()>,
 }
 
 impl Scheduler<'_> {
@@ -115,11 +118,12 @@ impl Scheduler<'_> {
             self.must_run_alone.store(true, Relaxed);
             doubtful = Some(outcome);
         }
-        let exclusive = self.cores.0.write();
+        let turn = self.turn_to_run_alone.lock();
         if self.has_sure_tle.load(Relaxed) {
-            drop(exclusive);
+            drop(turn);
             return doubtful.unwrap_or_else(|| self.judge(case));
         }
+        let _exclusive = self.cores.0.write();
         let outcome = self.judge(case);
         if outcome.verdict() == Verdict::TimeLimit {
             self.has_sure_tle.store(true, Relaxed);
