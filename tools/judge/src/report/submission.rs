@@ -81,8 +81,8 @@ impl Report {
             let lacks_answer =
                 |case: &&Case| case.answer().is_none() && !case.is_from(Source::User);
             for case in task.found.cases.iter().filter(lacks_answer) {
-                let answer = shell_path(&case.place_for_answer());
-                self.warn(&format!("{}: no expected output: add {answer}", label_of(task, case)));
+                let advice = words::missing_answer(&case.place_for_answer());
+                self.warn(&format!("{}: {advice}", label_of(task, case)));
             }
         }
         self.warn_about_unjudged_output(task, &findings.tally);

@@ -93,9 +93,7 @@ pub fn summary(outcome: &Outcome) -> String {
             remark_lines(outcome).into_iter().rfind(|line| !is_score(line)).unwrap_or_default()
         }
         Cause::NotCompared => "the output was not compared".into(),
-        Cause::Unchecked { answer } => {
-            visible(format!("no expected output: add {}", shell_path(answer)))
-        }
+        Cause::Unchecked { answer } => missing_answer(answer),
         Cause::Fault(fault) => describe_fault(*fault),
         Cause::Differs { mismatch, .. } => mismatch::summary(mismatch),
         Cause::NoOutputFile(name) => {
@@ -125,6 +123,10 @@ pub fn summary(outcome: &Outcome) -> String {
             visible(message.lines().next().unwrap_or_default())
         }
     }
+}
+
+pub fn missing_answer(answer: &Path) -> String {
+    visible(format!("no expected output: add {}", shell_path(answer)))
 }
 
 pub fn describe_fault(fault: Fault) -> String {
