@@ -6,9 +6,8 @@ use super::{callers, cfg, environment};
 use crate::refusal::Refusal;
 use crate::resolve::CrateId;
 use crate::source::{Edits, Source};
-use crate::syntax::{Item, Substitution, Token, Tokens, crates_named_at};
+use crate::syntax::{Item, Substitution, Token, Tokens, byte_string_literal, crates_named_at};
 use anyhow::{Result, bail};
-use proc_macro2::Literal;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -166,12 +165,8 @@ impl<'a> CrateReader<'a> {
             .filter(|path| path.is_file());
         let expression = match path {
             None => environment::build_time_only(name, call).into_compile_error(),
-            Some(path) if name.is("include_str") => {
-                Literal::string(&fs::read_to_string(path)?).to_string()
-            }
-            Some(path) if name.is("include_bytes") => {
-                Literal::byte_string(&fs::read(path)?).to_string()
-            }
+            Some(path) if name.is("include_str") => format!("{:?}", fs::read_to_string(path)?),
+            Some(path) if name.is("include_bytes") => byte_string_literal(&fs::read(path)?),
             Some(path) => {
                 let code = self.read_nested_file(&path, &Folders::beside(&path))?;
                 return Substitution::new(call, code);

@@ -1,7 +1,7 @@
 //! Finds where an item starts and ends, and what it is called.
 
 use super::attributes::Attribute;
-use super::comments::comments_in;
+use super::lexer::comments_in;
 use super::path::Path;
 use super::token::{Token, TokenKind, TokenRange};
 use std::ops::Range;

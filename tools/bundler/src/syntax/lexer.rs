@@ -1,14 +1,11 @@
-//! Turns text into [`Tokens`].
-//!
-//! proc-macro2 does the lexing. Asking it for each token's span is slow, so this module works out
-//! the positions itself, by moving through the text in step with the token trees.
+//! Turns text into [`Tokens`], with rustc's own lexer.
 
-use super::comments::{comment_length, is_doc_comment};
 use super::token::{MISSING, MacroContext, TokenData, TokenKind, Tokens};
 use crate::refusal::Refusal;
 use crate::source::Source;
-use anyhow::{Result, anyhow, bail};
-use proc_macro2::{TokenStream, TokenTree};
+use anyhow::{Result, bail, ensure};
+use rustc_lexer::{Cursor, FrontmatterAllowed, TokenKind as Lexeme};
+use std::ops::Range;
 
 /// rustc's own parser runs out of stack at about this depth.
 const MAX_NESTING: usize = 2000;
@@ -16,13 +13,8 @@ const MAX_NESTING: usize = 2000;
 const OPERATORS: [&str; 6] = ["::", "->", "=>", "..", "..=", "..."];
 
 impl<'a> Tokens<'a> {
-    /// Lexes `source`. Fails if the text is not made of Rust tokens in balanced brackets.
+    /// Lexes `source`. Fails if its brackets are not balanced. Other errors are left to rustc.
     pub fn of(source: &'a Source) -> Result<Self> {
-        // proc-macro2 would otherwise hold on to every text that it has read.
-        proc_macro2::extra::invalidate_current_thread_spans();
-        let stream = source.text.parse::<TokenStream>().map_err(|error| {
-            anyhow!("{}: {error}", source.location(error.span().byte_range().start))
-        })?;
         let missing = TokenData {
             kind: TokenKind::Missing,
             bytes: 0..0,
@@ -31,43 +23,32 @@ impl<'a> Tokens<'a> {
             context: MacroContext::Outside,
         };
         let mut tokens = Self { source, list: vec![missing] };
-        tokens.add_stream(stream, MISSING, 0)?;
-        Ok(tokens)
-    }
-
-    /// Adds the contents of the group at index `parent`, which is `depth` groups deep.
-    fn add_stream(&mut self, stream: TokenStream, parent: usize, depth: usize) -> Result<()> {
-        let context = self.context_inside(parent);
-        let mut trees = stream.into_iter();
-        while let Some(tree) = trees.next() {
-            let start = self.next_start();
-            let rest = &self.source.text[start..];
-            let (kind, length) = if is_doc_comment(rest) {
-                // proc-macro2 turns a doc comment into `#[doc = "…"]`, which ends with a group.
-                trees.find(|tree| matches!(tree, TokenTree::Group(_)));
-                (TokenKind::DocComment, comment_length(rest))
-            } else {
-                kind_and_length(&tree)
-            };
-            let index = self.list.len();
-            let bytes = start..start + length;
-            self.push(TokenData { kind, bytes, partner: index, parent, context });
-
-            let TokenTree::Group(group) = tree else { continue };
-            if depth == MAX_NESTING {
-                let what = format!("brackets nested over {MAX_NESTING} deep");
-                bail!(Refusal::at(&self.source.location(start), &what, "flatten the code"));
+        let mut parent = MISSING;
+        let mut context = MacroContext::Outside;
+        let mut depth = 0;
+        for (lexeme, bytes) in lexemes(&source.text, 0..source.text.len()) {
+            let Some(kind) = kind_of(lexeme) else { continue };
+            let index = tokens.list.len();
+            let location = || source.location(bytes.start);
+            let mut partner = index;
+            if kind == TokenKind::Close {
+                ensure!(depth > 0, "{}: this bracket closes nothing", location());
+                partner = parent;
+                let group = &mut tokens.list[partner];
+                group.partner = index;
+                (parent, context, depth) = (group.parent, group.context, depth - 1);
             }
-            let contents = group.stream();
-            // A stream is copied when it is iterated, unless nothing else refers to it.
-            drop(group);
-            self.add_stream(contents, index, depth + 1)?;
-            self.list[index].partner = self.list.len();
-            let start = self.next_start();
-            let bytes = start..start + 1;
-            self.push(TokenData { kind: TokenKind::Close, bytes, partner: index, parent, context });
+            tokens.push(TokenData { kind, bytes: bytes.clone(), partner, parent, context });
+            if kind == TokenKind::Open {
+                (parent, context, depth) = (index, tokens.context_inside(index), depth + 1);
+            }
+            if depth > MAX_NESTING {
+                let what = format!("brackets nested over {MAX_NESTING} deep");
+                bail!(Refusal::at(&location(), &what, "flatten the code"));
+            }
         }
-        Ok(())
+        ensure!(depth == 0, "{}: this bracket is never closed", tokens.at(parent).location());
+        Ok(tokens)
     }
 
     fn context_inside(&self, group: usize) -> MacroContext {
@@ -81,30 +62,11 @@ impl<'a> Tokens<'a> {
         own_context.max(self.list[group].context)
     }
 
-    /// The byte where the next token starts, after any whitespace and plain comments.
-    fn next_start(&self) -> usize {
-        let text = &self.source.text;
-        let mut rest = &text[self.list.last().map_or(0, |last| last.bytes.end)..];
-        loop {
-            rest = rest.trim_start_matches(is_whitespace);
-            let is_comment = rest.starts_with("//") || rest.starts_with("/*");
-            if !is_comment || is_doc_comment(rest) {
-                return text.len() - rest.len();
-            }
-            rest = &rest[comment_length(rest)..];
-        }
-    }
-
-    /// Adds a token, or extends the last one: proc-macro2 gives operators and lifetimes in pieces.
+    /// Adds a token, or extends the last one: the lexer gives an operator in pieces.
     fn push(&mut self, token: TokenData) {
-        let text = &self.source.text;
         let last = self.list.last_mut().expect("the list starts with the missing token");
-        let extends_last = match last.kind {
-            TokenKind::Punctuation => OPERATORS.contains(&&text[last.bytes.start..token.bytes.end]),
-            TokenKind::Lifetime => last.bytes.len() == 1,
-            _ => false,
-        };
-        if extends_last {
+        let joined = &self.source.text[last.bytes.start..token.bytes.end];
+        if last.kind == TokenKind::Punctuation && OPERATORS.contains(&joined) {
             last.bytes.end = token.bytes.end;
         } else {
             self.list.push(token);
@@ -112,18 +74,40 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// For a group, the length is that of the opening delimiter.
-fn kind_and_length(tree: &TokenTree) -> (TokenKind, usize) {
-    match tree {
-        TokenTree::Group(_) => (TokenKind::Open, 1),
-        TokenTree::Punct(punct) if punct.as_char() == '\'' => (TokenKind::Lifetime, 1),
-        TokenTree::Punct(_) => (TokenKind::Punctuation, 1),
-        TokenTree::Ident(word) => (TokenKind::Word, word.to_string().len()),
-        TokenTree::Literal(literal) => (TokenKind::Literal, literal.to_string().len()),
-    }
+/// The bytes of each comment in `gap`, which must hold only whitespace and comments.
+pub fn comments_in(text: &str, gap: Range<usize>) -> Vec<Range<usize>> {
+    let comments = lexemes(text, gap).filter(|(lexeme, _)| *lexeme != Lexeme::Whitespace);
+    comments.map(|(_, bytes)| bytes).collect()
 }
 
-/// proc-macro2 also skips the two marks of text direction, and a byte order mark.
-fn is_whitespace(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}' | '\u{feff}')
+/// Splits a part of `text` into tokens, comments and whitespace.
+fn lexemes(text: &str, mut rest: Range<usize>) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
+    std::iter::from_fn(move || {
+        let token = Cursor::new(&text[rest.clone()], FrontmatterAllowed::No).advance_token();
+        let start = rest.start;
+        rest.start += match token.kind {
+            Lexeme::Eof => return None,
+            // Before edition 2024, the `#` of `##` or `#"` is a token by itself.
+            Lexeme::GuardedStrPrefix => 1,
+            _ => token.len as usize,
+        };
+        Some((token.kind, start..rest.start))
+    })
+}
+
+/// `None` for whitespace and plain comments.
+fn kind_of(lexeme: Lexeme) -> Option<TokenKind> {
+    use Lexeme::*;
+    Some(match lexeme {
+        Whitespace => return None,
+        LineComment { doc_style } | BlockComment { doc_style, .. } => {
+            return doc_style.map(|_| TokenKind::DocComment);
+        }
+        Ident | RawIdent | UnknownPrefix => TokenKind::Word,
+        Lifetime { .. } | RawLifetime | UnknownPrefixLifetime => TokenKind::Lifetime,
+        Literal { .. } => TokenKind::Literal,
+        OpenParen | OpenBracket | OpenBrace => TokenKind::Open,
+        CloseParen | CloseBracket | CloseBrace => TokenKind::Close,
+        _ => TokenKind::Punctuation,
+    })
 }

@@ -9,7 +9,6 @@
 //! that ask what a token is.
 
 mod attributes;
-mod comments;
 mod condition;
 mod impl_header;
 mod imports;
@@ -26,15 +25,15 @@ mod token;
 mod words;
 
 pub use attributes::Attribute;
-pub use comments::comments_in;
 pub use condition::Condition;
 pub use impl_header::{ImplHeader, non_local_impls};
 pub use imports::{Import, crates_named_at};
 pub use item::{Item, ItemKind};
+pub use lexer::comments_in;
 pub use macro_calls::macros_that_reach;
 pub use macros::MacroRule;
 pub use path::Path;
-pub use string_literal::string_value;
+pub use string_literal::{byte_string_literal, string_value};
 pub use substitution::Substitution;
 pub use token::{NO_TOKEN, Token, TokenKind, TokenRange, Tokens};
 pub use words::is_keyword;

@@ -1,4 +1,4 @@
-//! Reads the value of a string literal.
+//! Reads and writes string literals.
 
 use std::str::Chars;
 
@@ -11,6 +11,13 @@ pub fn string_value(literal: &str) -> Option<String> {
         "r" => Some(content.into()),
         _ => None,
     }
+}
+
+/// The literal, such as `b"a\n"`, whose value is `bytes`.
+pub fn byte_string_literal(bytes: &[u8]) -> String {
+    // Tables are often full of zeroes, and `\0` is half as long as `\x00`.
+    let parts = bytes.split(|&byte| byte == 0).map(|part| part.escape_ascii().to_string());
+    format!("b\"{}\"", Vec::from_iter(parts).join("\\0"))
 }
 
 fn unescape(content: &str) -> Option<String> {
@@ -47,7 +54,7 @@ fn read_escape(rest: &mut Chars) -> Option<char> {
 
 #[cfg(test)]
 mod tests {
-    use super::string_value;
+    use super::*;
 
     /// Compares with the value that rustc gives the same literal.
     macro_rules! assert_read_like_rustc {
@@ -64,6 +71,16 @@ mod tests {
             "one \
              line"
         }
+    }
+
+    #[test]
+    fn bytes_are_written_as_rustc_reads_them() {
+        macro_rules! assert_written_back {
+            ($($literal:literal)*) => {$(
+                assert_eq!(byte_string_literal($literal), stringify!($literal));
+            )*};
+        }
+        assert_written_back! { b"" b"\0" b"a\0\0b\xff" b"\\x00\"\r\n" }
     }
 
     #[test]

@@ -16,6 +16,19 @@ fn operators_lifetimes_and_docs_are_one_token_each() {
 }
 
 #[test]
+fn what_later_editions_reserve_is_lexed_as_in_the_earlier_ones() {
+    let code = "##a #\"(\" k#b k\")\" 'c#";
+    assert_eq!(matching(code, |_| true).join("|"), "#|#|a|#|\"(\"|k|#|b|k|\")\"|'c|#");
+}
+
+#[test]
+fn an_unbalanced_bracket_is_an_error() {
+    let error = |code: &str| Tokens::of(&Source::from(code)).err().unwrap().to_string();
+    assert!(error("a (b) )").ends_with("this bracket closes nothing"));
+    assert!(error("a { '}' /* } */ \"}").ends_with("this bracket is never closed"));
+}
+
+#[test]
 fn neighbours_step_over_groups_and_stop_at_their_edges() {
     let code = "a (b [c] d) e";
     assert_eq!(matching(code, |token| token.previous().is("(")), ["e"]);
