@@ -26,6 +26,18 @@ executable_in() {
     }'
 }
 
+# Passes cargo's messages on, and builds the crates that most solutions use once `judge-runner` is
+# done. Only the judge's last crate remains then, which leaves a core idle.
+build_common_crates_meanwhile() {
+    while read -r message; do
+        printf '%s\n' "$message"
+        case $message in *'"name":"judge_runner"'*)
+            cargo build --release --package itertools --package proconio >/dev/null 2>&1 &
+        esac
+    done
+    wait
+}
+
 # build BINARY…: brings these tools up to date, and sets $built to the path of the last.
 build() {
     binary_flags=
@@ -33,10 +45,12 @@ build() {
         is_built "$binary" || echo "building $binary, for the first time..." >&2
         binary_flags="$binary_flags --bin $binary"
     done
+    if is_built judge; then reader=cat; else reader=build_common_crates_meanwhile; fi
     # Selecting both tools gives their dependencies one set of features, and so one build.
     # shellcheck disable=SC2086 # the flags are separate words
     messages=$(cd "$root" && cargo build --quiet "$progress" "$width" --profile tools \
-        --package judge --package bundler $binary_flags \
-        --manifest-path tools/Cargo.toml --message-format json-render-diagnostics </dev/null) || exit 2
+        --package judge --package bundler $binary_flags --manifest-path tools/Cargo.toml \
+        --message-format json-render-diagnostics </dev/null | "$reader")
+    case $messages in *'"success":true'*) ;; *) exit 2 ;; esac
     built=$(executable_in "$messages" "$binary")
 }
