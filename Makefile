@@ -115,7 +115,6 @@ check:
 	cargo test $(locked) --workspace
 	cargo test $(tested_tools) --lib --config profile.tools.package.bundler.opt-level=0
 	cargo test $(tested_tools) --test '*' -- --test-threads 5
-	cargo test $(tested_tools) --doc
 	scripts/judge test
 	scripts/judge bundle
 

@@ -48,13 +48,6 @@ pub struct Draw {
     pub is_length: bool,
 }
 
-impl Draw {
-    /// The value in its range that is nearest to zero.
-    pub fn simplest(&self) -> i128 {
-        0.clamp(self.low, self.high)
-    }
-}
-
 /// One line of a tape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {

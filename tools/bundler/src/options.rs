@@ -23,7 +23,7 @@ pub struct Options {
     pub(crate) compile_to: Option<PathBuf>,
     /// Warn of code that is too new for the package's rust-version. Uses that rustc if rustup has it,
     /// and otherwise clippy and a list of newer syntax
-    #[arg(long)]
+    #[arg(long, overrides_with = "check_rust_version")]
     pub(crate) check_rust_version: bool,
     /// A folder of the workspace that PROBLEM belongs to
     #[arg(long, value_name = "DIR", default_value = ".")]

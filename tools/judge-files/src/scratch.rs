@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 use tempfile::TempDir;
 
@@ -45,26 +45,15 @@ impl ScratchFolder {
         self.folder.path()
     }
 
-    /// Lists the scratch folders in `parent` with this `prefix`, whichever run they belong to.
-    pub fn list(parent: &Path, prefix: &str) -> Vec<PathBuf> {
-        let mut folders = Vec::new();
+    /// Removes the scratch folders in `parent` with this `prefix` that no run has locked.
+    pub fn remove_abandoned(parent: &Path, prefix: &str) {
         for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
             if is_scratch_name(&entry.file_name().to_string_lossy(), prefix)
                 && entry.file_type().is_ok_and(|kind| kind.is_dir())
-            {
-                folders.push(entry.path());
-            }
-        }
-        folders
-    }
-
-    /// Removes the scratch folders in `parent` with this `prefix` that no run has locked.
-    pub fn remove_abandoned(parent: &Path, prefix: &str) {
-        for folder in Self::list(parent, prefix) {
-            if let Ok(handle) = File::open(&folder)
+                && let Ok(handle) = File::open(entry.path())
                 && handle.try_lock().is_ok()
             {
-                _ = fs::remove_dir_all(folder);
+                _ = fs::remove_dir_all(entry.path());
             }
         }
     }

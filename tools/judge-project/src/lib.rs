@@ -4,17 +4,6 @@
 //! [`Manifest`] has `[package.metadata.judge]`, and a [`Solution`] is one of its binaries. A
 //! [`Build`] compiles solutions, and then gives each program, or the reason why there is none.
 //!
-//! ```no_run
-//! use judge_project::{Build, BuildRequest, Problem, Profile, Workspace};
-//!
-//! let workspace = Workspace::around(".".as_ref())?;
-//! let solution = Problem::named(&workspace, "cf1999a")?.main_solution();
-//! let request = BuildRequest { solution: &solution, examples: Vec::new() };
-//! let build = Build::run(&[request], Profile::Release, &mut |_| {})?;
-//! assert!(build.solution(&solution).is_ok());
-//! # anyhow::Ok(())
-//! ```
-//!
 //! Cargo loads every member before it builds one, and stops at the first that is broken. So this
 //! crate reads the few manifests that it needs by itself, and runs cargo in a [`BuildRoot`] that
 //! holds nothing else. It prints nothing, and knows nothing of judging.

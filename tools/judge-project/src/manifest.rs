@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use judge_files::{Input, Inputs, normalized, read_text, shell_path};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -74,9 +74,13 @@ impl Manifest {
         self.document.clone().into_mut()
     }
 
-    /// Reads the whole manifest as a `T`. An error quotes the line at fault.
-    pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        Ok(toml_edit::de::from_document(self.document.clone())?)
+    /// Reads the item at `keys` as a `T`. An error quotes the line at fault.
+    pub fn deserialize<T: DeserializeOwned>(&self, keys: &[&str]) -> Result<T> {
+        let value = self.get(keys).and_then(|item| item.clone().into_value().ok());
+        T::deserialize(value.context("it is missing")?.into_deserializer()).map_err(|mut error| {
+            error.set_input(Some(self.document.raw()));
+            error.into()
+        })
     }
 
     pub fn get(&self, keys: &[&str]) -> Option<&Item> {

@@ -59,6 +59,18 @@ impl<'a> Problem<'a> {
         self.workspace.manifest_in(&self.folder)
     }
 
+    /// Replaces its manifest's text with what `edit` makes of it, also through a symbolic link. The
+    /// file is read again, since the user or another command may have written it meanwhile.
+    pub fn edit_manifest(&self, edit: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+        let _lock = judge_files::lock_folder(&self.folder)?;
+        let path = self.folder.join("Cargo.toml").canonicalize()?;
+        let old = std::fs::read_to_string(&path)?;
+        let new = edit(&old)?;
+        self.workspace.forget_manifests();
+        // Writing the same text again would look like a change to another command.
+        if new == old { Ok(()) } else { judge_files::replace(&path, new) }
+    }
+
     /// Returns one string of `[package.metadata.judge]`, whatever is wrong with the other keys.
     pub fn metadata_string(&self, key: &str) -> Option<String> {
         self.manifest().ok()?.string(&["package", "metadata", "judge", key]).map(String::from)

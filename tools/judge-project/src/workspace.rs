@@ -65,6 +65,13 @@ impl Workspace {
         self.root.join("testdata").join(problem)
     }
 
+    /// Returns the lock file's entries for published crates. An entry with no source is a member.
+    pub fn published_crates(&self) -> Vec<String> {
+        let lock_file = std::fs::read_to_string(self.root.join("Cargo.lock")).unwrap_or_default();
+        let entries = lock_file.split("[[package]]").filter(|entry| entry.contains("\nsource = "));
+        entries.map(|entry| entry.trim().into()).collect()
+    }
+
     /// Returns the folder of the mirrors. Each problem's mirror is named after its crate's folder.
     pub(crate) fn mirrors_folder(&self) -> PathBuf {
         self.target.join("workspaces")

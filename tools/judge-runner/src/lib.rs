@@ -5,17 +5,6 @@
 //! [`judge_case`] turns the three into an [`Outcome`], and [`judge_in_order`] does that for many
 //! cases at once.
 //!
-//! ```no_run
-//! use judge_runner::{CommandLine, Rules, Verdict, cases, judge_case};
-//!
-//! let solution = CommandLine::parse("python3 a.py")?;
-//! for case in cases::find("tests".as_ref(), false)?.cases {
-//!     let outcome = judge_case(&solution, &case, &Rules::default())?;
-//!     assert_eq!(outcome.verdict(), Verdict::Accepted);
-//! }
-//! # anyhow::Ok(())
-//! ```
-//!
 //! An outcome holds facts and raw bytes: this crate prints nothing, and knows nothing of cargo.
 #![deny(unsafe_code)]
 

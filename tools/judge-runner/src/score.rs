@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Add;
+use std::str::FromStr;
 
 /// Which scores are the better ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,7 +12,22 @@ pub enum Goal {
     Min,
 }
 
+impl FromStr for Goal {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        [Self::Max, Self::Min]
+            .into_iter()
+            .find(|goal| goal.name() == name)
+            .ok_or("expected max or min")
+    }
+}
+
 impl Goal {
+    pub fn name(self) -> &'static str {
+        if self == Self::Max { "max" } else { "min" }
+    }
+
     /// Returns `Greater` if `score` is better than `other`.
     pub fn compare(self, score: Score, other: Score) -> Ordering {
         let order = match (score, other) {

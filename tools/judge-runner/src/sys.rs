@@ -1,7 +1,7 @@
 //! Safe wrappers for the system calls that `std` and `rustix` lack. All `unsafe` code is here.
 #![allow(unsafe_code)]
 
-use rustix::process::{Pid, Resource, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, getrlimit};
 use std::fs::File;
 use std::io;
 use std::os::fd::{FromRawFd, RawFd};
@@ -47,19 +47,6 @@ pub fn spawn_with_limits(
     };
     // SAFETY: `prepare_child` neither allocates nor locks.
     unsafe { command.pre_exec(prepare_child) }.spawn()
-}
-
-/// Has the program of `command` write its stderr to its stdout, as `2>&1` does.
-pub fn send_stderr_to_stdout(command: &mut Command) {
-    // SAFETY: the call takes plain numbers, and neither allocates nor locks.
-    unsafe { command.pre_exec(|| check(libc::dup2(libc::STDOUT_FILENO, libc::STDERR_FILENO))) };
-}
-
-/// Sets a soft limit of this process to `value`, or as near to it as the hard limit allows.
-pub fn set_soft_limit(resource: Resource, value: u64) -> io::Result<()> {
-    let mut limit = getrlimit(resource);
-    limit.current = Some(value.min(limit.maximum.unwrap_or(u64::MAX)));
-    Ok(setrlimit(resource, limit)?)
 }
 
 /// Waits for a child to end, and returns how it ended and what it used.

@@ -1,8 +1,8 @@
 //! Opens new solutions in the user's editor.
 
-use anyhow::{Context, Result, ensure};
+use crate::desktop;
 use judge_runner::CommandLine;
-use std::io::{self, Seek};
+
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -76,26 +76,12 @@ fn open_batches(command: &CommandLine, clicks: &Receiver<Clicked>, warn: Warn) {
 
 /// Returns the thread that waits for the editor, in order to tell of its failure.
 fn start(command: &CommandLine, source: &Path, warn: Warn) -> JoinHandle<()> {
-    let command = command.with_arguments([source]);
-    let (has_started, started) = mpsc::channel();
-    let thread = thread::spawn(move || _ = run(&command, has_started).inspect_err(warn));
-    _ = started.recv();
-    thread
-}
-
-/// Drops `has_started` once the editor runs.
-fn run(editor: &CommandLine, has_started: Sender<()>) -> Result<()> {
-    // The editor may outlive the judge, so it gets none of its pipes, nor its Ctrl-C.
-    let mut stderr = tempfile::tempfile()?;
+    let editor = command.with_arguments([source]);
     let mut command = editor.command();
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?).process_group(0);
-    let mut child = command.spawn().with_context(|| format!("cannot run `{editor}`"))?;
-    drop(has_started);
-    let status = child.wait()?;
-    stderr.rewind()?;
-    let complaint = io::read_to_string(stderr).unwrap_or_default();
-    ensure!(status.success(), "`{editor}` failed, with {status}\n{complaint}");
-    Ok(())
+    // The editor may outlive the judge, so it gets none of its pipes, nor its Ctrl-C.
+    command.stdin(Stdio::null()).stdout(Stdio::null()).process_group(0);
+    let started = desktop::start(editor, &mut command);
+    thread::spawn(move || _ = started.and_then(|wait| wait()).inspect_err(warn))
 }
 
 fn wait_at_most(limit: Duration, threads: &[JoinHandle<()>]) {

@@ -16,6 +16,7 @@
 mod address;
 mod commands;
 mod dependencies;
+mod desktop;
 mod editor;
 mod exit_status;
 mod import;

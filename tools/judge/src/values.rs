@@ -1,7 +1,7 @@
 //! The types of settings. Each accepts the same values from a flag, a manifest and a package.
 
 use clap::ValueEnum;
-use judge_runner::Goal;
+
 use serde::{Deserialize, Deserializer, de};
 use std::fmt::Display;
 use std::str::FromStr;
@@ -19,25 +19,6 @@ pub enum CompareMode {
     Exact,
     /// Let any output pass, for a problem with several right answers and no checker
     None,
-}
-
-/// The names and the help for the runner's `Goal`.
-#[derive(Clone, Copy, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum ScoreGoal {
-    /// A higher score is better
-    Max,
-    /// A lower score is better
-    Min,
-}
-
-impl From<ScoreGoal> for Goal {
-    fn from(goal: ScoreGoal) -> Self {
-        match goal {
-            ScoreGoal::Max => Self::Max,
-            ScoreGoal::Min => Self::Min,
-        }
-    }
 }
 
 /// Parses a key's value as the flag's value is parsed, while the key's line is known for an error.

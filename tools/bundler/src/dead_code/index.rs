@@ -73,7 +73,7 @@ impl<'a> LibraryIndex<'a> {
                 continue;
             }
             for group in self.tree.item(id).tokens() {
-                if group.called_macro().is_some_and(|called| macros.contains(called.text())) {
+                if group.called_name().is_some_and(|name| macros.contains(name)) {
                     arguments.extend(group.flattened().filter_map(Token::name));
                 }
             }
@@ -84,8 +84,8 @@ impl<'a> LibraryIndex<'a> {
     /// The item's tokens, and those of each macro that it calls, directly or not.
     fn tokens_with_macros(&self, item: Item<'a>) -> Vec<Token<'a>> {
         let mut tokens = Vec::from_iter(item.tokens());
-        let called_macros = reachable(item.tokens().filter_map(called_name), |name| {
-            self.tokens_of_macro(name).filter_map(called_name)
+        let called_macros = reachable(item.tokens().filter_map(Token::called_name), |name| {
+            self.tokens_of_macro(name).filter_map(Token::called_name)
         });
         for name in called_macros {
             tokens.extend(self.tokens_of_macro(name));
@@ -113,9 +113,4 @@ impl<'a> LibraryIndex<'a> {
         let library_traits = self.scanner.library_traits(module, &header);
         self.impls.push(Impl { item, header, node, library_traits });
     }
-}
-
-/// The macro's name, if `arguments` is the group of `name!(…)`.
-fn called_name(arguments: Token<'_>) -> Option<&str> {
-    arguments.called_macro()?.name()
 }

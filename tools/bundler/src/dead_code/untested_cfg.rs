@@ -56,9 +56,7 @@ pub fn untested_code<'a>(
     for token in tokens.all().filter(|token| !removed.contains(token.start())) {
         if is_untested(token) {
             untested.push(code_under(token));
-        } else if let Some(name) = token.called_macro()
-            && macros_with_untested_code.contains(name.text())
-        {
+        } else if token.called_name().is_some_and(|name| macros_with_untested_code.contains(name)) {
             // The macro may put any of its arguments under its `cfg`.
             untested.push(token.through(token));
         }

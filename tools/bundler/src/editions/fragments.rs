@@ -5,13 +5,13 @@
 
 use super::changes::advice_to_upgrade;
 use crate::cargo::Edition;
-use crate::graph::reachable;
+
 use crate::nest::Library;
 use crate::refusal::Refusal;
 use crate::resolve::CrateGraph;
-use crate::syntax::{NO_TOKEN, Token, Tokens};
+use crate::syntax::{MacroCallers, NO_TOKEN, Token, Tokens};
 use anyhow::{Result, bail};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 /// A fragment specifier that matches more from `edition` on.
 struct WidenedFragment {
@@ -43,7 +43,10 @@ pub fn check(graph: &CrateGraph, tokens: &Tokens, libraries: &[Library]) -> Resu
             }
         }
         if !at_risk.is_empty() {
-            check_calls(tokens, &with_forwarding_macros(tokens, at_risk), fragment)?;
+            // A macro that takes plain tokens may pass them on.
+            let forwarding =
+                MacroCallers::among(tokens.all(), |name| has_fragment(name.next(), "tt"));
+            check_calls(tokens, &forwarding.with_callers(at_risk), fragment)?;
         }
     }
     Ok(())
@@ -76,21 +79,6 @@ fn can_match_later_rule(rules: Token, fragment: &WidenedFragment) -> bool {
         }
     }
     false
-}
-
-/// `names`, and the macros that may pass plain tokens on to one of them, directly or not.
-fn with_forwarding_macros<'a>(tokens: &'a Tokens, names: Vec<&'a str>) -> BTreeSet<&'a str> {
-    let mut callers = HashMap::<&str, Vec<&str>>::new();
-    for rules in tokens.all() {
-        if let Some(name) = rules.defined_macro().and_then(Token::name)
-            && has_fragment(rules, "tt")
-        {
-            for called in rules.flattened().filter_map(Token::called_macro) {
-                callers.entry(called.text()).or_default().push(name);
-            }
-        }
-    }
-    reachable(names, |called| callers.get(called).into_iter().flatten().copied())
 }
 
 fn check_calls(tokens: &Tokens, macros: &BTreeSet<&str>, fragment: &WidenedFragment) -> Result<()> {

@@ -5,11 +5,11 @@
 use super::build_scripts::{BuildContext, BuildScripts};
 use super::own_code::own_code;
 use super::{cfg, environment};
-use crate::graph::reachable;
+
 use crate::refusal::Refusal;
 use crate::resolve::CrateId;
 use crate::source::{Edits, Source};
-use crate::syntax::{Item, Token, TokenRange, Tokens};
+use crate::syntax::{Item, MacroCallers, Token, TokenRange, Tokens};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -26,13 +26,24 @@ pub fn evaluate_exported_macros(
     scripts: &BuildScripts,
 ) -> Result<Source> {
     let source = &sources[&id];
-    let macro_callers = MacroCallers::find(sources)?;
+    let tokens = Tokens::of(source)?;
+    let crates: Vec<Tokens> = sources.values().map(Tokens::of).collect::<Result<_>>()?;
+    let is_exported = |name: Token| name.previous().previous().exported_macro().is_some();
+    let macro_callers = MacroCallers::among(crates.iter().flat_map(Tokens::all), is_exported);
+    let mut crates_by_macro = HashMap::<&str, BTreeSet<CrateId>>::new();
+    for (&caller, tokens) in sources.keys().zip(&crates) {
+        for called in own_code(tokens).filter_map(Token::called_name) {
+            crates_by_macro.entry(called).or_default().insert(caller);
+        }
+    }
     let mut edits = Edits::default();
-    for definition in Tokens::of(source)?.all().filter_map(Token::exported_macro) {
+    for definition in tokens.all().filter_map(Token::exported_macro) {
         if !may_depend_on_caller(definition) || edits.last_covers(definition.keyword.start()) {
             continue;
         }
-        let mut callers = macro_callers.crates_that_call(definition.name().unwrap_or_default());
+        let macros = macro_callers.with_callers(definition.name());
+        let calling_crates = macros.into_iter().filter_map(|name| crates_by_macro.get(name));
+        let mut callers: BTreeSet<CrateId> = calling_crates.flatten().copied().collect();
         if callers.is_empty() {
             callers.insert(id);
         }
@@ -68,52 +79,4 @@ fn macro_that_refuses(definition: Item) -> String {
         .with_edit("move the `cfg` or `env!` into a function of the macro's crate")
         .into_compile_error();
     format!("macro_rules! {name} {{ ($($any:tt)*) => {{ {error}; }}; }}")
-}
-
-/// Which crates and macros call each macro. Macros are told apart by name alone.
-#[derive(Default)]
-struct MacroCallers {
-    /// For each macro, the crates whose own code calls it.
-    crates: HashMap<String, BTreeSet<CrateId>>,
-    /// For each macro, the exported macros that call it, and the other names that `as` gives it.
-    macros: HashMap<String, Vec<String>>,
-}
-
-impl MacroCallers {
-    fn find(sources: &BTreeMap<CrateId, Source>) -> Result<Self> {
-        let mut callers = Self::default();
-        for (&id, source) in sources {
-            let tokens = Tokens::of(source)?;
-            for called in own_code(&tokens).filter_map(called_name) {
-                callers.crates.entry(called.into()).or_default().insert(id);
-            }
-            for token in tokens.all() {
-                if let Some(definition) = token.exported_macro() {
-                    for called in definition.tokens().filter_map(called_name) {
-                        callers.add_macro(called, definition.name());
-                    }
-                } else if token.is("as") {
-                    callers.add_macro(token.previous().text(), token.next().name());
-                }
-            }
-        }
-        Ok(callers)
-    }
-
-    fn add_macro(&mut self, called: &str, caller: Option<&str>) {
-        self.macros.entry(called.into()).or_default().extend(caller.map(String::from));
-    }
-
-    /// The crates that call the macro `name`, directly or through other macros.
-    fn crates_that_call(&self, name: &str) -> BTreeSet<CrateId> {
-        let names = reachable([name], |called| {
-            self.macros.get(called).into_iter().flatten().map(String::as_str)
-        });
-        names.into_iter().filter_map(|name| self.crates.get(name)).flatten().copied().collect()
-    }
-}
-
-/// The macro's name, if `token` is the `name` of `name!(…)`.
-fn called_name(token: Token<'_>) -> Option<&str> {
-    token.macro_arguments().and(token.word())
 }

@@ -26,37 +26,17 @@ const ALLOW_UNUSED: &str = "#[allow(unused_imports)]";
 /// A trait that is in the standard prelude from `edition` on.
 struct PreludeTrait {
     edition: Edition,
-    module: &'static str,
-    name: &'static str,
+    /// The trait's path from `std`.
+    path: &'static str,
     method: &'static str,
 }
 
 const PRELUDE_TRAITS: [PreludeTrait; 5] = [
-    PreludeTrait {
-        edition: Edition::E2021,
-        module: "convert",
-        name: "TryFrom",
-        method: "try_from",
-    },
-    PreludeTrait {
-        edition: Edition::E2021,
-        module: "convert",
-        name: "TryInto",
-        method: "try_into",
-    },
-    PreludeTrait {
-        edition: Edition::E2021,
-        module: "iter",
-        name: "FromIterator",
-        method: "from_iter",
-    },
-    PreludeTrait { edition: Edition::E2024, module: "future", name: "Future", method: "poll" },
-    PreludeTrait {
-        edition: Edition::E2024,
-        module: "future",
-        name: "IntoFuture",
-        method: "into_future",
-    },
+    PreludeTrait { edition: Edition::E2021, path: "convert::TryFrom", method: "try_from" },
+    PreludeTrait { edition: Edition::E2021, path: "convert::TryInto", method: "try_into" },
+    PreludeTrait { edition: Edition::E2021, path: "iter::FromIterator", method: "from_iter" },
+    PreludeTrait { edition: Edition::E2024, path: "future::Future", method: "poll" },
+    PreludeTrait { edition: Edition::E2024, path: "future::IntoFuture", method: "into_future" },
 ];
 
 /// The paths of the traits that `source` may use, and would lose by going `from` one edition `to`
@@ -67,10 +47,11 @@ pub fn lost_traits(source: &Source, from: Edition, to: Edition) -> Result<BTreeS
         return Ok(paths);
     }
     let tokens = Tokens::of(source)?;
-    for PreludeTrait { edition, module, name, method } in PRELUDE_TRAITS {
+    for PreludeTrait { edition, path, method } in PRELUDE_TRAITS {
+        let name = path.rsplit("::").next().unwrap_or(path);
         let is_lost = to < edition && edition <= from;
         if is_lost && tokens.all().any(|token| token.is_any(&[name, method])) {
-            paths.insert(format!("std::{module}::{name}"));
+            paths.insert(format!("std::{path}"));
         }
     }
     Ok(paths)

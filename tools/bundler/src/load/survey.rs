@@ -6,8 +6,8 @@ use crate::resolve::CrateGraph;
 use crate::source::Source;
 use crate::syntax::{Item, Token, Tokens};
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
-use std::path::Path;
+
+use walkdir::WalkDir;
 
 /// A `static` of one of these types can change.
 const CELLS: [&str; 5] = ["Cell", "RefCell", "UnsafeCell", "Mutex", "RwLock"];
@@ -64,23 +64,14 @@ fn is_quoted(token: Token) -> bool {
 
 /// Visits the tokens of the files beside and below the library's root that have any of `words`.
 fn for_each_token(library: &Target, words: &[&str], visit: &mut dyn FnMut(Token)) {
-    for_each_rust_file(&library.src_path.with_file_name(""), &mut |text| {
-        if words.iter().any(|word| text.contains(word))
-            && let Ok(tokens) =
-                Tokens::of(&Source::from(&text[judge_files::mark_length(text.as_bytes())..]))
+    let walk = WalkDir::new(library.src_path.with_file_name("")).into_iter();
+    for entry in walk.filter_entry(|entry| entry.file_name() != "target").flatten() {
+        if entry.path().extension() == Some("rs".as_ref())
+            && let Ok(text) = judge_files::read_text(entry.path())
+            && words.iter().any(|word| text.contains(word))
+            && let Ok(tokens) = Tokens::of(&Source::from(text))
         {
             tokens.all().for_each(&mut *visit);
-        }
-    });
-}
-
-fn for_each_rust_file(folder: &Path, visit: &mut dyn FnMut(&str)) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if path.extension() == Some("rs".as_ref()) {
-            visit(&fs::read_to_string(path).unwrap_or_default());
-        } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !path.ends_with("target") {
-            for_each_rust_file(&path, visit);
         }
     }
 }

@@ -25,8 +25,7 @@ impl Unseen {
         untested.retain(|code| !is_in_library(code.first));
 
         let macros = macros_that_reach(tokens.all(), &is_in_library);
-        let is_call =
-            |group: Token| group.called_macro().is_some_and(|name| macros.contains(name.text()));
+        let is_call = |group: Token| group.called_name().is_some_and(|name| macros.contains(name));
         let calls = tokens
             .all()
             .filter(|&token| !is_in_library(token) && (is_call(token) || token.is("Drop")));

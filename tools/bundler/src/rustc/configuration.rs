@@ -14,10 +14,7 @@ pub enum Configuration {
 impl Configuration {
     /// The site's configuration, and then the one without its `cfg`s if `file` mentions any of them.
     pub(super) fn all_for(file: &Source, sites_cfgs: &[&str]) -> Result<&'static [Self]> {
-        // The text is searched first, since lexing is slow. Lexing rules out a comment such as
-        // "atcoder.jp".
-        let names_one = sites_cfgs.iter().any(|name| file.text.contains(name))
-            && Tokens::of(file)?.all().any(|token| token.is_any(sites_cfgs));
+        let names_one = Tokens::of(file)?.all().any(|token| token.is_any(sites_cfgs));
         Ok(if names_one { &[Self::OfSite, Self::Plain] } else { &[Self::OfSite] })
     }
 }

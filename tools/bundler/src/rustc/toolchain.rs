@@ -68,10 +68,6 @@ impl<'a> Toolchain<'a> {
         file: &Source,
         build: &dyn Fn(&[&PackageId]) -> Result<Build>,
     ) -> Result<Vec<String>> {
-        // This spares lexing the file on a site that has no crates.
-        if self.graph.external_crates.is_empty() {
-            return Ok(Vec::new());
-        }
         let named = self.graph.external_crates_named_in(&Tokens::of(file)?);
         if named.is_empty() {
             return Ok(Vec::new());

@@ -91,6 +91,11 @@ impl<'a> Token<'a> {
         (name.macro_arguments() == Some(self)).then_some(name)
     }
 
+    /// Like [`Self::called_macro`], but gives the name's text, without any `r#`.
+    pub fn called_name(self) -> Option<&'a str> {
+        self.called_macro()?.name()
+    }
+
     /// The macro's name, if this is the group of `macro_rules! name { … }`.
     pub fn defined_macro(self) -> Option<Self> {
         let name = self.previous();

@@ -30,7 +30,7 @@ pub use impl_header::{ImplHeader, non_local_impls};
 pub use imports::{Import, crates_named_at};
 pub use item::{Item, ItemKind};
 pub use lexer::comments_in;
-pub use macro_calls::macros_that_reach;
+pub use macro_calls::{MacroCallers, macros_that_reach};
 pub use macros::MacroRule;
 pub use path::Path;
 pub use string_literal::{byte_string_literal, string_value};

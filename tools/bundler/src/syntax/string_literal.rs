@@ -1,6 +1,6 @@
 //! Reads and writes string literals.
 
-use std::str::Chars;
+use rustc_literal_escaper::unescape_str;
 
 /// The value of `literal`, such as `"a\n"` or `r#"a"#`. `None` for any other kind of literal.
 pub fn string_value(literal: &str) -> Option<String> {
@@ -21,35 +21,11 @@ pub fn byte_string_literal(bytes: &[u8]) -> String {
 }
 
 fn unescape(content: &str) -> Option<String> {
-    let mut value = String::new();
-    let mut rest = content.chars();
-    while let Some(character) = rest.next() {
-        if character != '\\' {
-            value.push(character);
-        } else if rest.as_str().starts_with('\n') {
-            // A backslash at the end of a line skips the whitespace that follows.
-            rest = rest.as_str().trim_start_matches([' ', '\t', '\n', '\r']).chars();
-        } else {
-            value.push(read_escape(&mut rest)?);
-        }
-    }
-    Some(value)
-}
-
-/// Consumes what follows a backslash, and returns the character that the escape stands for.
-fn read_escape(rest: &mut Chars) -> Option<char> {
-    let (digits, after) = match rest.next()? {
-        'n' => return Some('\n'),
-        'r' => return Some('\r'),
-        't' => return Some('\t'),
-        '0' => return Some('\0'),
-        quoted @ ('\\' | '\'' | '"') => return Some(quoted),
-        'x' => rest.as_str().split_at_checked(2)?,
-        'u' => rest.as_str().strip_prefix('{')?.split_once('}')?,
-        _ => return None,
-    };
-    *rest = after.chars();
-    char::from_u32(u32::from_str_radix(&digits.replace('_', ""), 16).ok()?)
+    let mut pieces = Vec::new();
+    unescape_str(content, |_, piece| pieces.push(piece));
+    // An error that is not fatal is only a warning about skipped whitespace.
+    pieces.retain(|piece| !piece.as_ref().is_err_and(|error| !error.is_fatal()));
+    pieces.into_iter().map(Result::ok).collect()
 }
 
 #[cfg(test)]

@@ -46,8 +46,6 @@ impl Call<'_> {
             };
             let stale = freshness::check(self.root, &mut messages, started)?;
             if stale.is_subset(&cleaned) {
-                messages
-                    .pin_executables(&mut PinFolder::new(&workspace.records_folder("running"))?)?;
                 self.root.update_real_lock_file()?;
                 if self.profile == Profile::OverflowChecks {
                     // The checked program has taken the release program's name. Another release
@@ -67,6 +65,7 @@ impl Call<'_> {
     fn run_cargo(&mut self) -> Result<CallResult> {
         // Stderr goes to a file, since a pipe could fill up while stdout is being read.
         let mut stderr = tempfile::tempfile().with_context(cannot_write_temporary_file)?;
+        let mut pins = PinFolder::new(&self.root.workspace.records_folder("running"))?;
         let mut command = self.command();
         command.stdout(Stdio::piped()).stderr(stderr.try_clone()?);
         let mut cargo = command.spawn().context("cannot run cargo")?;
@@ -75,7 +74,7 @@ impl Call<'_> {
         let mut has_started_compiling = false;
         for line in BufReader::new(cargo.stdout.take().context("no pipe from cargo")?).lines() {
             has_started_compiling = true;
-            messages.add(&line?, self.root);
+            messages.add(&line?, self.root, &mut pins)?;
             (self.on_progress)(messages.finished_targets);
         }
         root::check_not_killed(cargo.wait()?)?;

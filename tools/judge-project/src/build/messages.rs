@@ -71,7 +71,6 @@ pub struct Artifact {
 #[derive(Default)]
 struct Executable {
     is_example: bool,
-    path: Option<PathBuf>,
     pinned: Option<PinnedFile>,
     errors: String,
     warnings: Vec<String>,
@@ -97,13 +96,15 @@ pub struct Messages {
 }
 
 impl Messages {
-    /// Takes in one line of cargo's stdout.
-    pub fn add(&mut self, line: &str, root: &BuildRoot) {
+    /// Takes in one line of cargo's stdout. A program is pinned, since a later build may write one
+    /// of the same name.
+    pub fn add(&mut self, line: &str, root: &BuildRoot, pins: &mut PinFolder) -> Result<()> {
         // Of the other lines, only a build script's output folder matters. A procedural macro may
         // print lines here too.
         let Ok(message) = serde_json::from_str::<Message>(line) else {
             let script = serde_json::from_str::<ScriptMessage>(line);
-            return self.generated_folders.extend(script.map(|script| script.out_dir));
+            self.generated_folders.extend(script.map(|script| script.out_dir));
+            return Ok(());
         };
         let is_a = |kind: &str| message.target.kind.iter().any(|own| own == kind);
         let folder = root.real_path(&message.manifest_path.with_file_name(""));
@@ -134,16 +135,17 @@ impl Messages {
         let is_example = is_a("example");
         if !is_example && !is_a("bin") {
             self.library_errors.insert(error);
-            return;
+            return Ok(());
         }
         let targets = self.executables.entry(folder).or_default();
         let executable = targets.entry(message.target.name).or_default();
         executable.is_example = is_example;
         executable.errors += &error;
         executable.warnings.extend(warning);
-        if message.executable.is_some() {
-            executable.path = message.executable;
+        if let Some(path) = &message.executable {
+            executable.pinned = Some(pins.pin(path)?);
         }
+        Ok(())
     }
 
     /// Reads cargo's verbose stderr, for the runs of rustc and for cargo's own errors.
@@ -161,16 +163,6 @@ impl Messages {
         let mended = root.with_real_paths(error);
         self.blames_mirror |= mended != error;
         mended
-    }
-
-    /// Pins each program. Call it before another build can start, since that build may write a
-    /// program of the same name.
-    pub fn pin_executables(&mut self, folder: &mut PinFolder) -> Result<()> {
-        for executable in self.executables.values_mut().flat_map(BTreeMap::values_mut) {
-            executable.pinned =
-                executable.path.as_ref().map(|path| folder.pin(path)).transpose()?;
-        }
-        Ok(())
     }
 
     /// Returns a program's warnings, unless it has errors to read first.

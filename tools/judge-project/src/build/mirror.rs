@@ -163,12 +163,8 @@ impl Mirror {
     /// Returns `text` with the user's own files named in place of the mirror's.
     pub fn with_real_paths(&self, text: &str) -> String {
         // Cargo names a manifest with a syntax error by its relative path from the real root.
-        let is_common = |ancestor: &Path| self.root.starts_with(ancestor);
-        let steps_up = self.real_root.ancestors().position(is_common).unwrap_or_default();
-        let common_depth = self.real_root.components().count() - steps_up;
-        let steps_down: PathBuf = self.root.components().skip(common_depth).collect();
-        let relative_root = format!(" {}{}/", "../".repeat(steps_up), steps_down.display());
-        text.replace(&relative_root, " ")
+        let relative_root = pathdiff::diff_paths(&self.root, &self.real_root).unwrap_or_default();
+        text.replace(&format!(" {}/", relative_root.display()), " ")
             .replace(&*self.root.to_string_lossy(), &self.real_root.to_string_lossy())
     }
 

@@ -8,9 +8,9 @@ use crate::sys;
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
-use std::io;
+use std::io::{self, PipeReader};
 use std::os::unix::process::CommandExt;
-use std::process::{ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 /// A child of the judge, and the process group that it leads. Dropping this kills them all.
 pub struct ProcessGroup {
@@ -30,18 +30,17 @@ impl ProcessGroup {
         program: &CommandLine,
         stdin: Stdio,
         limits: Limits,
-    ) -> io::Result<(Self, ChildStdout, ChildStderr)> {
+    ) -> io::Result<(Self, PipeReader, PipeReader)> {
         let launcher = Launcher::if_needed()?;
         let prefix = launcher.as_ref().map(Launcher::command_prefix).unwrap_or_default();
         let mut command = program.command_with_prefix(&prefix);
-        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-        if program.merges_streams {
-            sys::send_stderr_to_stdout(&mut command);
-        }
+        let (stdout, to_stdout) = io::pipe()?;
+        let (stderr, to_stderr) = io::pipe()?;
+        command.stderr(if program.merges_streams { to_stdout.try_clone()? } else { to_stderr });
+        command.stdin(stdin).stdout(to_stdout).process_group(0);
         let inherited = launcher.as_ref().map(Launcher::descriptor);
         let mut child = sys::spawn_with_limits(&mut command, limits.for_kernel(), inherited)?;
-        let stdout = child.stdout.take().expect("stdout is piped");
-        let stderr = child.stderr.take().expect("stderr is piped");
+
         let leader = match launcher {
             Some(launcher) => launcher.wait_for_program(&mut child)?,
             None => Pid::from_child(&child),

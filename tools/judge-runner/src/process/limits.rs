@@ -1,7 +1,6 @@
 //! What a program may use, and what it did use.
 
-use crate::sys;
-use rustix::process::{Resource, getrlimit};
+use rustix::process::{Resource, getrlimit, setrlimit};
 use std::io;
 use std::time::Duration;
 
@@ -64,9 +63,12 @@ impl Limits {
         self.stack_kib.unwrap_or(self.memory_kib)
     }
 
-    /// Sets only the stack's size, for every program that this process starts or becomes.
+    /// Sets only the stack's size, as far as the hard limit allows, for
+    /// every program that this process starts or becomes.
     pub fn apply_stack_size(self) -> io::Result<()> {
-        sys::set_soft_limit(Resource::Stack, self.stack_size_kib() << 10)
+        let mut limit = getrlimit(Resource::Stack);
+        limit.current = Some((self.stack_size_kib() << 10).min(limit.maximum.unwrap_or(u64::MAX)));
+        Ok(setrlimit(Resource::Stack, limit)?)
     }
 
     /// Returns the limits that the kernel is to enforce. The judge watches the others itself.

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
-use std::fs::File;
-use std::io::{self, Read};
-use std::os::fd::OwnedFd;
+
+use std::io::{self, PipeReader, Read};
+
 use std::time::Duration;
 
 const CHUNK_BYTES: usize = 1 << 13;
@@ -21,20 +21,15 @@ pub type Interest<'a> = Option<PollFd<'a>>;
 /// The reading end of a program's stdout or stderr.
 pub struct OutputPipe {
     /// `None` once the program has closed its end.
-    pipe: Option<File>,
+    pipe: Option<PipeReader>,
     chunk: Vec<u8>,
     bytes_read: u64,
     cap_mib: u64,
 }
 
 impl OutputPipe {
-    pub fn new(pipe: impl Into<OwnedFd>, cap_mib: u64) -> Self {
-        Self {
-            pipe: Some(File::from(pipe.into())),
-            chunk: vec![0; CHUNK_BYTES],
-            bytes_read: 0,
-            cap_mib,
-        }
+    pub fn new(pipe: PipeReader, cap_mib: u64) -> Self {
+        Self { pipe: Some(pipe), chunk: vec![0; CHUNK_BYTES], bytes_read: 0, cap_mib }
     }
 
     pub fn interest(&self) -> Interest<'_> {

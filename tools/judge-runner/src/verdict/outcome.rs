@@ -48,10 +48,12 @@ impl Verdict {
 }
 
 /// Why a case got its verdict.
+#[derive(Default)]
 pub enum Cause {
     Accepted,
     /// The run was clean. Either the user has yet to give their own case an expected output, or the
     /// problem has several right answers and no checker.
+    #[default]
     NotCompared,
     /// The run was clean, but the case lacks its expected output and is not one of the user's own.
     Unchecked {
@@ -93,6 +95,7 @@ pub struct Remark {
 }
 
 /// A verdict's cause, with all that is needed to explain it.
+#[derive(Default)]
 pub struct Outcome {
     pub cause: Cause,
     /// What the solution used, or `None` if it did not run.
@@ -119,19 +122,7 @@ pub struct Outcome {
 impl Outcome {
     /// Returns an outcome that has a cause and no other facts.
     pub fn new(cause: Cause) -> Self {
-        Self {
-            cause,
-            cost: None,
-            score: None,
-            output: Captured::default(),
-            stderr: Captured::default(),
-            remark: None,
-            had_empty_answer: false,
-            has_unjudged_output: false,
-            transcript: None,
-            run: None,
-            run_input: None,
-        }
+        Self { cause, ..Self::default() }
     }
 
     pub(super) fn with_facts_of(self, run: Run) -> Self {
@@ -146,15 +137,10 @@ impl Outcome {
         match self.cause {
             Cause::Accepted => Verdict::Accepted,
             Cause::NotCompared => Verdict::NotCompared,
-            Cause::Fault(fault) => match fault {
-                Fault::CpuTime(_) | Fault::WallTime(_) | Fault::Deadlock(_) => Verdict::TimeLimit,
-                Fault::Memory { .. } => Verdict::MemoryLimit,
-                Fault::Output { .. } => Verdict::OutputLimit,
-                Fault::Crash(_)
-                | Fault::StackOverflow { .. }
-                | Fault::ThreadStackOverflow
-                | Fault::SmallStack { .. } => Verdict::RuntimeError,
-            },
+            Cause::Fault(fault) if !fault.is_over_limit() => Verdict::RuntimeError,
+            Cause::Fault(Fault::Memory { .. }) => Verdict::MemoryLimit,
+            Cause::Fault(Fault::Output { .. }) => Verdict::OutputLimit,
+            Cause::Fault(_) => Verdict::TimeLimit,
             Cause::Differs { .. }
             | Cause::NoOutputFile(_)
             | Cause::Rejected(_)

@@ -156,7 +156,7 @@ impl Arguments {
         if let Some(name) =
             choice.problem.as_deref().filter(|name| Problem::named(workspace, name).is_err())
         {
-            _ = submission::withdraw_problems(workspace, &[name]);
+            _ = submission::withdraw_problem(workspace, name);
         }
         choice.solution(workspace, Templates::PassOver, report)
     }

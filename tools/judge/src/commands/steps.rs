@@ -24,7 +24,7 @@ pub fn prepare_submission<'a>(
     request: &'a Request,
     report: &mut Report,
 ) -> Result<(Task<'a>, Programs)> {
-    submission::withdraw([solution])?;
+    submission::withdraw(solution)?;
     let task = Task::of(solution.clone(), request)?;
     let before = task.inputs();
     let programs = prepare::prepare(&task, &mut |event| report.preparing_quietly(event))?;

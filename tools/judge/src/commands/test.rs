@@ -6,12 +6,10 @@ use crate::exit_status::SUCCESS;
 use crate::judging::{Purpose, Tally};
 use crate::prepare;
 use crate::report::Report;
-use crate::settings::Flags;
-use crate::task::{Aim, Request, Task};
+
+use crate::task::{Request, Task};
 use anyhow::Result;
 use judge_project::Workspace;
-use judge_runner::CommandLine;
-use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,33 +28,22 @@ Exit status: 0 no case failed, 1 a case failed, 2 could not judge.";
 pub struct Arguments {
     /// The problems [default: all that are not skipped; with --bin or --case, the one saved last]
     problems: Vec<String>,
-    /// Judge this command line, in place of a problem's own solution
-    #[arg(short, long, value_name = "CMD")]
-    command: Option<CommandLine>,
+
     /// Judge src/bin/NAME.rs, in place of the main solution
     #[arg(long, visible_alias = "bin", value_name = "NAME", conflicts_with = "command")]
     solution: Option<String>,
-    /// Take the cases from here, in place of testdata/PROBLEM
-    #[arg(short, long, value_name = "DIR")]
-    directory: Option<PathBuf>,
-    /// Judge only this case, and show all of it. A subfolder's name judges the cases in it
-    #[arg(long, value_name = "NAME")]
-    case: Option<String>,
-    /// Build with overflow checks and debug assertions
-    #[arg(long)]
-    debug: bool,
+
     /// Print a JSON object for each case on stdout, and all other text on stderr
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    flags: Flags,
+    request: Request,
 }
 
 impl Arguments {
     pub fn execute(self, workspace: Result<Workspace>, report: &mut Report) -> Result<u8> {
-        let Self { problems, command, solution, directory, case, debug, json, flags } = self;
+        let Self { problems, solution, json, request } = self;
         report.is_json = json;
-        let request = Request { aim: Aim::Judge, command, directory, case, debug, flags };
 
         // Resolve.
         let workspace = workspace.as_ref();

@@ -1,9 +1,9 @@
 //! Adds one dependency to a problem's manifest, and leaves every other byte as it is.
 
 use anyhow::{Context, Result, bail};
-use judge_files::{lock_folder, read_text, shell_path};
+use judge_files::{read_text, shell_path};
 use judge_project::{BuildRoot, Problem};
-use std::fs;
+
 use toml_edit::{Document, Item, Value};
 
 /// A table of dependencies.
@@ -52,17 +52,7 @@ pub fn try_out(
 }
 
 pub fn add(problem: &Problem, section: Section, dependency: &Dependency) -> Result<()> {
-    // Two commands may miss the same crate at once, so each reads the file again in its turn.
-    let _lock = lock_folder(&problem.folder)?;
-    let path = problem.folder.join("Cargo.toml").canonicalize()?;
-    let old = fs::read_to_string(&path)?;
-    let new = text_with(problem, &old, section, dependency)?;
-    // Writing the same text again would look like a change to the other command.
-    if new != old {
-        judge_files::replace(&path, &new)?;
-    }
-    problem.workspace.forget_manifests();
-    Ok(())
+    problem.edit_manifest(|text| text_with(problem, text, section, dependency))
 }
 
 fn text_with(

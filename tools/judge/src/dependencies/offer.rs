@@ -3,7 +3,7 @@
 use super::manifest::{Dependency, Section};
 use judge_files::read_text;
 use judge_project::{Problem, Snapshot, Solution};
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use toml_edit::{Key, Value};
 
 /// Only examples may depend on this, so that it never reaches a submission.
@@ -25,7 +25,7 @@ pub fn named(problem: &Problem, name: &str, section: Section) -> Option<Dependen
     if problem.workspace.manifest.get(&keys).is_some() {
         return Some(inherited(problem, &package));
     }
-    let path = Value::from(path_between(&problem.folder, &folder).to_str()?);
+    let path = Value::from(pathdiff::diff_paths(&folder, &problem.folder)?.to_str()?);
     Some(Dependency {
         line: format!("{}.path = {path}", Key::new(&package)),
         key: package,
@@ -72,12 +72,4 @@ fn library_among_members(problem: &Problem, name: &str) -> Option<(String, PathB
         }
     }
     None
-}
-
-/// Returns the relative path from one absolute folder to another.
-fn path_between(from: &Path, to: &Path) -> PathBuf {
-    let pairs = from.components().zip(to.components());
-    let shared = pairs.take_while(|(one, other)| one == other).count();
-    let steps_up = from.components().skip(shared).map(|_| Component::ParentDir);
-    steps_up.chain(to.components().skip(shared)).collect()
 }

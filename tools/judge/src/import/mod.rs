@@ -138,21 +138,12 @@ pub fn import(workspace: &Workspace, message: Message) -> Result<Imported> {
         scaffold::create_problem(workspace, &name, &details)?;
     }
     let problem = Problem::named(workspace, &name)?;
-    let mut comparison = Vec::new();
-    if is_new || problem.metadata_string("url").is_none() {
-        comparison = message.comparison_keys(&details.site.facts);
-    }
-    scaffold::complete_problem(&problem, &details)?;
+    let mut comparison = message.comparison_keys(&details.site.facts);
+    let added_keys = scaffold::complete_problem(&problem, &details)?;
+    comparison.retain(|(key, _)| is_new || added_keys.contains(key));
     let add_samples =
         if message.interactive { samples::add_as_dialogues } else { samples::add_as_cases };
-    // A key for which the user had a value was not written, and so is not reported.
-    let manifest = problem.manifest().ok();
-    comparison.retain(|(key, value)| {
-        let stored = manifest
-            .as_ref()
-            .and_then(|manifest| manifest.get(&["package", "metadata", "judge", key]));
-        stored.is_some_and(|stored| stored.to_string().trim() == value.to_string())
-    });
+
     Ok(Imported {
         comparison,
         samples: add_samples(&message.samples, &problem.testdata())?,

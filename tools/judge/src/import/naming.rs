@@ -95,7 +95,7 @@ impl<'a> Page<'a> {
 
 /// Returns `base`, or the first of `base-2`, `base-3` and so on that is free.
 fn free_name_like(base: &str, workspace: &Workspace) -> Result<String> {
-    let taken = TakenNames::of(workspace)?;
+    let taken = TakenNames::of(workspace);
     // Each member takes at most one such name, and a few more may be reserved.
     for number in 1..=workspace.member_folders().len() + 10 {
         let name = if number == 1 { base.into() } else { format!("{base}-{number}") };

@@ -93,19 +93,14 @@ impl Bests {
 impl<'a> Line<'a> {
     fn parse(text: &'a str) -> Option<Self> {
         let mut fields = text.splitn(4, ' ');
-        let goal = match fields.next()? {
-            "max" => Goal::Max,
-            "min" => Goal::Min,
-            _ => return None,
-        };
+        let goal = fields.next()?.parse().ok()?;
         let hash = u64::from_str_radix(fields.next()?, 16).ok()?;
         let score = Score::parse(fields.next()?)?;
         Some(Self { goal, hash, score, case: fields.next().unwrap_or_default() })
     }
 
     fn to_text(self) -> String {
-        let goal = if self.goal == Goal::Max { "max" } else { "min" };
-        format!("{goal} {:016x} {} {}\n", self.hash, self.score, self.case)
+        format!("{} {:016x} {} {}\n", self.goal.name(), self.hash, self.score, self.case)
     }
 }
 

@@ -20,10 +20,8 @@ pub enum Event<'a> {
     Compiling(&'a Path),
     /// The wait for cargo or a compiler is over.
     Built,
-    /// This line is about to go into a manifest, since the code names its crate.
-    AddingCrate { line: &'a str, manifest: &'a Path },
-    /// This line is not added, since cargo would have this complaint.
-    NotAddingCrate { line: &'a str, manifest: &'a Path, complaint: &'a str },
+    /// The code names a crate, whose line goes into this manifest unless cargo has a complaint.
+    AddingCrate { line: &'a str, manifest: &'a Path, complaint: Option<&'a str> },
     /// The compiler's warnings on a solution that was built alone.
     Warnings(&'a [String]),
 }
@@ -137,9 +135,8 @@ fn run_cargo(requests: &[BuildRequest], profile: Profile, tell: &mut Tell) -> Re
         let mut has_added = false;
         for BuildRequest { solution: Solution { problem, .. }, .. } in requests {
             let manifest = &problem.folder.join("Cargo.toml");
-            let announce = &mut |line: &str, complaint: Option<&str>| match complaint {
-                None => tell(Event::AddingCrate { line, manifest }),
-                Some(complaint) => tell(Event::NotAddingCrate { line, manifest, complaint }),
+            let announce = &mut |line: &str, complaint: Option<&str>| {
+                tell(Event::AddingCrate { line, manifest, complaint })
             };
             has_added |=
                 dependencies::add_missing(problem, build.missing_crates(problem), announce)?;

@@ -78,10 +78,10 @@ impl Report {
                 self.show_progress(&format!("compiling {}", shell_path(source)))
             }
             prepare::Event::Built => self.progress = None,
-            prepare::Event::AddingCrate { line, manifest } => {
+            prepare::Event::AddingCrate { line, manifest, complaint: None } => {
                 self.note(&format!("adding `{line}` to {}", shell_path(manifest)));
             }
-            prepare::Event::NotAddingCrate { line, manifest, complaint } => {
+            prepare::Event::AddingCrate { line, manifest, complaint: Some(complaint) } => {
                 let manifest = shell_path(manifest);
                 self.note(&format!(
                     "not adding `{line}` to {manifest}, since cargo would say:\n{}",

@@ -8,6 +8,7 @@ const FAILURE_ROWS: usize = 11;
 const ROWS_FOR_LATER_CASES: usize = 4;
 
 /// A terminal, and how much of it has been filled.
+#[derive(Default)]
 pub struct Screen {
     rows: usize,
     columns: usize,
@@ -27,14 +28,7 @@ pub struct Room {
 
 impl Screen {
     pub fn new((rows, columns): (usize, usize)) -> Self {
-        Self {
-            rows,
-            columns,
-            used_rows: 0,
-            cases_left: 0,
-            has_explained_failure: false,
-            held_back: Vec::new(),
-        }
+        Self { rows, columns, ..Self::default() }
     }
 
     /// Counts the rows of a text that is printed. An open line counts once its end is printed.

@@ -3,9 +3,9 @@
 use crate::settings::Settings;
 use anyhow::{Result, ensure};
 use judge_bytes::compare::{Mode, Relaxation};
-use judge_files::{lock_folder, read_text};
+
 use judge_project::Problem;
-use std::fs;
+
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 /// A key of `[package.metadata.judge]`, with its value.
@@ -59,18 +59,15 @@ fn edit_keys(problem: &Problem, edit: impl FnOnce(&mut Item)) -> Result<()> {
     edit_manifest(problem, |manifest| edit(&mut manifest["package"]["metadata"]["judge"]))
 }
 
-/// The file is read again, since the user may have saved it meanwhile. It keeps its line endings,
-/// and is written through a symbolic link.
+/// The file keeps its line endings.
 pub(super) fn edit_manifest(problem: &Problem, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
-    let _lock = lock_folder(&problem.folder)?;
-    let path = problem.folder.join("Cargo.toml").canonicalize()?;
-    let mut document: DocumentMut = read_text(&path)?.parse()?;
-    ensure!(has_keys(&document), "[package.metadata.judge] is not a table");
-    edit(&mut document);
-    let line_ending = if fs::read(&path)?.contains(&b'\r') { "\r\n" } else { "\n" };
-    judge_files::replace(&path, document.to_string().replace('\n', line_ending))?;
-    problem.workspace.forget_manifests();
-    Ok(())
+    problem.edit_manifest(|text| {
+        let mut document: DocumentMut = text.replace("\r\n", "\n").parse()?;
+        ensure!(has_keys(&document), "[package.metadata.judge] is not a table");
+        edit(&mut document);
+        let line_ending = if text.contains('\r') { "\r\n" } else { "\n" };
+        Ok(document.to_string().replace('\n', line_ending))
+    })
 }
 
 /// Returns whether the manifest has the table `[package.metadata.judge]`.

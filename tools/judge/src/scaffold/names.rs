@@ -1,11 +1,10 @@
 //! Decides whether a name can be given to a new problem without breaking the workspace.
 
 use anyhow::{Result, ensure};
-use judge_project::{Workspace, read_toml};
+use judge_project::Workspace;
 use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
-use toml_edit::Item;
 
 /// These name cargo's output folders, and the crates that come with the compiler.
 const RESERVED: [&str; 9] =
@@ -21,12 +20,12 @@ pub struct TakenNames {
 }
 
 impl TakenNames {
-    pub fn of(workspace: &Workspace) -> Result<Self> {
-        Ok(Self {
+    pub fn of(workspace: &Workspace) -> Self {
+        Self {
             crates_folder: workspace.root.join("crates"),
             local: local_names(workspace),
-            published: published_names(workspace)?,
-        })
+            published: published_names(workspace),
+        }
     }
 
     /// Fails with the reason why `name` cannot be used.
@@ -61,21 +60,14 @@ fn local_names(workspace: &Workspace) -> HashSet<String> {
     names
 }
 
-fn published_names(workspace: &Workspace) -> Result<HashSet<String>> {
-    let mut names = HashSet::new();
-    let path = workspace.root.join("Cargo.lock");
-    if !path.exists() {
-        return Ok(names);
-    }
-    let lock_file = read_toml(&path)?;
-    for package in lock_file.get("package").and_then(Item::as_array_of_tables).into_iter().flatten()
-    {
-        // A package with no source is a member, perhaps one that has since been deleted.
-        if package.contains_key("source") {
-            names.extend(package.get("name").and_then(Item::as_str).map(with_underscores));
-        }
-    }
-    Ok(names)
+fn published_names(workspace: &Workspace) -> HashSet<String> {
+    // An entry starts with `name = "…"`.
+    let entries = workspace.published_crates();
+    entries
+        .iter()
+        .filter_map(|entry| entry.split(['"', '\'']).nth(1))
+        .map(with_underscores)
+        .collect()
 }
 
 /// To the compiler, `bit-utils` and `bit_utils` are one name.
@@ -96,7 +88,7 @@ mod tests {
             "Cargo.lock",
             "[[package]]\nname = 'either'\nsource = 'registry'\n[[package]]\nname = 'gone'",
         );
-        let taken = TakenNames::of(&folder.workspace()).unwrap();
+        let taken = TakenNames::of(&folder.workspace());
         for name in [
             "1999b", "build", "deps", "either", "my-lib", "my_lib", "helper", "std", "../x", "a b",
             ".a", "é",

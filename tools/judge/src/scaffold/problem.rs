@@ -44,7 +44,7 @@ pub fn create_problem(
     name: &str,
     details: &ProblemDetails,
 ) -> Result<PathBuf> {
-    TakenNames::of(workspace)?.check(name)?;
+    TakenNames::of(workspace).check(name)?;
     let mut manifest = read_toml(&workspace.root.join("template/manifest.toml"))?;
     let mut origin = String::from("template/manifest.toml");
     if let Some(site) = &details.site.name {
@@ -97,9 +97,11 @@ fn stage(
 }
 
 /// Adds what an existing problem lacks, if it was started by hand or its creation was cut short.
-pub fn complete_problem(problem: &Problem, details: &ProblemDetails) -> Result<()> {
+/// Returns the names of the keys that it has taken from the details' metadata.
+pub fn complete_problem(problem: &Problem, details: &ProblemDetails) -> Result<Vec<&'static str>> {
+    let mut added = Vec::new();
     if problem.manifest().is_ok() && problem.metadata_string("url").is_none() {
-        edit_manifest(problem, |manifest| add_missing_keys(manifest, details))?;
+        edit_manifest(problem, |manifest| added = add_missing_keys(manifest, details))?;
     }
     ScratchFolder::remove_abandoned(&problem.workspace.root, STAGING_PREFIX);
     let has_source =
@@ -108,11 +110,12 @@ pub fn complete_problem(problem: &Problem, details: &ProblemDetails) -> Result<(
         let solution = details.solution_text(problem.workspace)?;
         judge_files::create(&problem.folder.join("src/main.rs"), solution.as_bytes())?;
     }
-    Ok(fs::create_dir_all(problem.testdata())?)
+    fs::create_dir_all(problem.testdata())?;
+    Ok(added)
 }
 
 /// A key that only repeats its site's value is not the user's own, so what the page shows replaces it.
-fn add_missing_keys(manifest: &mut DocumentMut, details: &ProblemDetails) {
+fn add_missing_keys(manifest: &mut DocumentMut, details: &ProblemDetails) -> Vec<&'static str> {
     overlay(manifest.as_table_mut(), &details.site.manifest, false);
     let of_site = details
         .site
@@ -129,6 +132,7 @@ fn add_missing_keys(manifest: &mut DocumentMut, details: &ProblemDetails) {
     };
     let keys = Vec::from_iter(details.metadata.iter().filter(is_free).cloned());
     put_keys(table, &keys);
+    keys.into_iter().map(|(key, _)| key).collect()
 }
 
 /// Fails unless both the judge and cargo can read the problem's manifest.

@@ -1,10 +1,10 @@
 //! Declares each setting once: as a key of `[package.metadata.judge]`, and as a flag.
 
-use crate::values::{CompareMode, Mebibytes, Runs, ScoreGoal, Seconds, Tolerance, from_text};
+use crate::values::{CompareMode, Mebibytes, Runs, Seconds, Tolerance, from_text};
 use anyhow::{Context, Error, Result};
 use judge_files::{normalized, shell_path};
 use judge_project::Problem;
-use judge_runner::{CommandLine, FileName, Referee};
+use judge_runner::{CommandLine, FileName, Goal, Referee};
 use serde::Deserialize;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -47,9 +47,10 @@ pub struct Settings {
     /// Runs for each case. With 2, what the interactor writes in run 1 is its input in run 2 [default: 1]
     #[arg(long, value_name = "N")]
     pub runs: Option<Runs>,
-    /// Take each case's last `Score = N` as its score, and compare no output
+    /// Take each case's last `Score = N` as its score, and compare no output. GOAL is max or min
     #[arg(long, value_name = "GOAL")]
-    pub score: Option<ScoreGoal>,
+    #[serde(deserialize_with = "from_text")]
+    pub score: Option<Goal>,
     /// The solution reads this file, in a folder of its own, in place of stdin
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "from_text")]
@@ -98,36 +99,21 @@ pub struct Settings {
     pub(super) has_compare_flag: bool,
 }
 
-#[derive(Deserialize)]
-struct ManifestFile {
-    package: Package,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    metadata: Tables,
-}
-
-#[derive(Deserialize)]
-struct Tables {
-    judge: Settings,
-}
-
 impl Settings {
     /// Reads the problem's keys. A referee that they do not name is its example, if it has one.
     pub fn of(problem: &Problem) -> Result<Self> {
         let parsed = match problem.manifest() {
-            Ok(manifest) => manifest.deserialize::<ManifestFile>(),
+            Ok(manifest) => manifest.deserialize::<Self>(&["package", "metadata", "judge"]),
             // A syntax error is reported as a bad key is. Any other error names the file itself.
             Err(error) => Err(Error::from(error.downcast::<TomlError>()?)),
         };
-        let file = parsed.with_context(|| {
+        let mut keys = parsed.with_context(|| {
             format!(
                 "[package.metadata.judge] in {}",
                 shell_path(&problem.folder.join("Cargo.toml"))
             )
         })?;
-        let mut keys = file.package.metadata.judge;
+
         let example = |referee: Referee| {
             problem.example(referee.name()).map(|example| CommandLine::program(&example.source))
         };

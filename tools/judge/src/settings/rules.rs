@@ -6,7 +6,7 @@ use crate::values::{CompareMode, Mebibytes, Runs, Tolerance};
 use anyhow::{Result, bail};
 use judge_bytes::compare::{Comparison, LEAST_RELATIVE_ERROR, Mode};
 use judge_runner::process::Limits;
-use judge_runner::{Check, Goal, NamedFiles, Protocol, Rules, TwoRuns};
+use judge_runner::{Check, NamedFiles, Protocol, Rules, TwoRuns};
 use std::time::Duration;
 
 impl Settings {
@@ -19,7 +19,7 @@ impl Settings {
             goal: None,
         };
         // A package's validator gives the score, so there is no score without that validator.
-        rules.goal = self.score.map(Goal::from).or(rules.validator().and(package.goal));
+        rules.goal = self.score.or(rules.validator().and(package.goal));
         Ok(rules)
     }
 

@@ -8,18 +8,19 @@ use judge_files::{ScratchFolder, cannot_write_temporary_file, write_temporary_fi
 use judge_runner::process::{self, Limits};
 use judge_runner::{Case, CommandLine, Rules};
 use jury::tape::{LENGTHS_VARIABLE, RECORD_VARIABLE, REPLAY_VARIABLE, Size, Tape};
-use std::cell::Cell;
 use std::fs;
 use std::io::Read;
-use std::path::{self, PathBuf};
+
 use std::process::Stdio;
 use std::time::Duration;
+use tempfile::TempDir;
 
 /// Seeds are below this, so that they fit an `int` in any language.
 pub const SEED_COUNT: u32 = 1 << 31;
 /// For a largest input, the generator gets this many times its usual time.
 const TIME_FACTOR_FOR_LARGEST: u32 = 5;
 const SHORTEST_TIME_LIMIT: Duration = Duration::from_secs(2);
+const TAPE_FILE: &str = "tape";
 
 /// Returns the limits of the generator and of the brute force.
 pub fn helper_limits(rules: &Rules) -> Limits {
@@ -59,46 +60,24 @@ pub struct Input {
     pub case: Case,
     pub arguments: GeneratorArguments,
     pub digest: InputDigest,
-    files: InputFiles,
+    /// The folder of its files, which are removed with this value.
+    folder: TempDir,
 }
 
 impl Input {
     /// A generator that uses `jury` always leaves a tape file, even if that is empty.
     pub fn is_from_jury(&self) -> bool {
-        self.files.tape().exists()
+        self.folder.path().join(TAPE_FILE).exists()
     }
 
     /// Returns the generator's choices, if it uses `jury` and made few enough of them to keep.
     pub fn tape(&self) -> Option<Tape> {
-        let tape = Tape::parse(&fs::read_to_string(self.files.tape()).ok()?)?;
+        let tape = Tape::parse(&fs::read_to_string(self.folder.path().join(TAPE_FILE)).ok()?)?;
         (!tape.0.is_empty()).then_some(tape)
     }
 
     pub fn set_answer(&self, answer: &mut dyn Read) -> Result<()> {
-        write_temporary_file(&self.files.answer(), answer)
-    }
-}
-
-/// The files of one input, which differ only in their extension. Dropping this removes them.
-struct InputFiles {
-    input: PathBuf,
-}
-
-impl InputFiles {
-    fn answer(&self) -> PathBuf {
-        self.input.with_extension("out")
-    }
-
-    fn tape(&self) -> PathBuf {
-        self.input.with_extension("tape")
-    }
-}
-
-impl Drop for InputFiles {
-    fn drop(&mut self) {
-        for path in [&self.input, &self.answer(), &self.tape()] {
-            _ = fs::remove_file(path);
-        }
+        write_temporary_file(&self.case.input.with_extension("out"), answer)
     }
 }
 
@@ -106,22 +85,13 @@ impl Drop for InputFiles {
 pub struct Generator {
     program: CommandLine,
     limits: Limits,
-    /// The path is absolute, so that it holds for a generator that changes its own folder.
-    folder: PathBuf,
-    _scratch: ScratchFolder,
-    runs: Cell<u64>,
+    scratch: ScratchFolder,
 }
 
 impl Generator {
     pub fn new(program: CommandLine, rules: &Rules) -> Result<Self> {
         let scratch = ScratchFolder::temporary("judge-stress-scratch-")?;
-        Ok(Self {
-            program,
-            limits: helper_limits(rules),
-            folder: path::absolute(scratch.path())?,
-            _scratch: scratch,
-            runs: Cell::new(0),
-        })
+        Ok(Self { program, limits: helper_limits(rules), scratch })
     }
 
     /// Returns what the user would type to get the same input.
@@ -139,18 +109,18 @@ impl Generator {
 
     /// Has the generator take its choices from `tape`.
     pub fn replay(&self, arguments: GeneratorArguments, tape: &Tape) -> Result<Input> {
-        let file = self.folder.join("replay");
+        let file = self.scratch.path().join("replay");
         write_temporary_file(&file, &mut tape.to_string().as_bytes())?;
         self.run(self.program.clone().with_variable(REPLAY_VARIABLE, file), arguments)
     }
 
     fn run(&self, program: CommandLine, arguments: GeneratorArguments) -> Result<Input> {
-        self.runs.set(self.runs.get() + 1);
-        let name = self.runs.get().to_string();
-        let files = InputFiles { input: self.folder.join(format!("{name}.in")) };
+        let folder =
+            TempDir::new_in(self.scratch.path()).with_context(cannot_write_temporary_file)?;
+        let case = Case::new("stress".into(), folder.path().join("stress.in"));
         let program = program
             .with_variable(LENGTHS_VARIABLE, arguments.caps_text())
-            .with_variable(RECORD_VARIABLE, files.tape())
+            .with_variable(RECORD_VARIABLE, folder.path().join(TAPE_FILE))
             .with_arguments([arguments.seed.to_string(), arguments.size.to_string()]);
         let is_largest = arguments.size == Size::Largest;
         let factor = if is_largest { TIME_FACTOR_FOR_LARGEST } else { 1 };
@@ -162,8 +132,8 @@ impl Generator {
                 (self.command(&arguments), is_largest && fault.is_over_limit());
             return Err(Obstacle::Generator { command, run: Box::new(run), is_too_large }.into());
         }
-        let digest = scan::write_input(&files.input, &mut run.stdout)
+        let digest = scan::write_input(&case.input, &mut run.stdout)
             .with_context(cannot_write_temporary_file)?;
-        Ok(Input { case: Case::new(name, files.input.clone()), arguments, digest, files })
+        Ok(Input { case, arguments, digest, folder })
     }
 }

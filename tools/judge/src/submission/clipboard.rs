@@ -1,9 +1,10 @@
 //! Puts a text on the clipboard, through the platform's command for that.
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::desktop;
+use anyhow::{Context, Result, bail};
 use judge_runner::CommandLine;
 use std::env;
-use std::io::{self, Seek, Write};
+use std::io::{Seek, Write};
 use std::process::Stdio;
 
 /// A command that fills the clipboard from its stdin, on some platform.
@@ -46,18 +47,13 @@ pub fn fill_clipboard(text: &[u8]) -> Result<()> {
         Some(line) => (CommandLine::parse(&line).context("CLIPBOARD")?, Stdio::inherit()),
         None => (known_command()?, Stdio::null()),
     };
-    // Files stand in for pipes, which the process that goes on serving the text would hold open.
+    // A file stands in for a pipe, which the process that goes on serving the text would hold open.
     let mut stdin = tempfile::tempfile()?;
-    let mut stderr = tempfile::tempfile()?;
     stdin.write_all(text)?;
     stdin.rewind()?;
     let mut command = line.command_with_prefix(&IGNORING_HANG_UP.map(Into::into));
-    let status = command.stdin(stdin).stdout(stdout).stderr(stderr.try_clone()?).status();
-    let status = status.with_context(|| format!("cannot run `{line}`"))?;
-    stderr.rewind()?;
-    let complaint = io::read_to_string(stderr).unwrap_or_default();
-    ensure!(status.success(), "`{line}` failed, with {status}\n{complaint}");
-    Ok(())
+    let wait = desktop::start(line, command.stdin(stdin).stdout(stdout))?;
+    wait()
 }
 
 fn known_command() -> Result<CommandLine> {

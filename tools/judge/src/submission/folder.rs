@@ -39,24 +39,18 @@ pub fn claim(solution: &Solution) -> Result<Inputs> {
     Ok(claim)
 }
 
-/// Removes these solutions' submissions, so that no older file is left to paste.
-pub fn withdraw<'a>(solutions: impl IntoIterator<Item = &'a Solution<'a>>) -> Result<()> {
-    for solution in solutions {
-        let _lock = lock(solution.problem.workspace)?;
-        judge_files::remove(&path_of(solution))?;
-    }
-    Ok(())
+/// Removes the solution's submission, so that no older file is left to paste.
+pub fn withdraw(solution: &Solution) -> Result<()> {
+    let _lock = lock(solution.problem.workspace)?;
+    judge_files::remove(&path_of(solution))
 }
 
-/// Removes all submissions of these problems, even if the problems no longer exist.
-pub fn withdraw_problems(workspace: &Workspace, names: &[&str]) -> Result<()> {
+/// Removes all submissions of a problem, even if the problem no longer exists.
+pub fn withdraw_problem(workspace: &Workspace, name: &str) -> Result<()> {
     let _lock = lock(workspace)?;
-    for name in names {
-        let stem = submissions_folder(workspace).join(plain(name));
-        judge_files::remove(&stem.with_extension("rs"))?;
-        remove_rust_files_in(&stem)?;
-    }
-    Ok(())
+    let stem = submissions_folder(workspace).join(plain(name));
+    judge_files::remove(&stem.with_extension("rs"))?;
+    remove_rust_files_in(&stem)
 }
 
 /// Removes all submissions, also those of problems that are skipped or gone.

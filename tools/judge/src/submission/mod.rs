@@ -10,7 +10,7 @@ mod receipt;
 
 pub use bundler::{bundler_program, run_bundler};
 pub use clipboard::fill_clipboard;
-pub use folder::{scratch_folder, withdraw, withdraw_all, withdraw_problems};
+pub use folder::{scratch_folder, withdraw, withdraw_all, withdraw_problem};
 pub use receipt::Findings;
 
 use crate::judging::{self, Purpose};
@@ -86,7 +86,8 @@ pub fn verify(
 
     let scratch = scratch_folder(solution.problem.workspace)?;
     let binary = scratch.path().join("submission");
-    let output = run_bundler(solution, &all_flags(flags, &binary), &scratch, tell)?;
+    let checks = ["--compile-to".into(), binary.clone().into(), "--check-rust-version".into()];
+    let output = run_bundler(solution, &[&checks, flags].concat(), &scratch, tell)?;
     inputs.extend(&output.inputs);
     let receipt = Receipt::of(solution);
     receipt.note_inputs(&inputs)?;
@@ -121,11 +122,4 @@ pub fn verify(
         File::Verified { path: Some(path), text }
     };
     Ok(Submission { file, findings })
-}
-
-fn all_flags(users: &[OsString], binary: &std::path::Path) -> Vec<OsString> {
-    let check: OsString = "--check-rust-version".into();
-    let mut flags = vec!["--compile-to".into(), binary.into(), check.clone()];
-    flags.extend(users.iter().filter(|&flag| *flag != check).cloned());
-    flags
 }

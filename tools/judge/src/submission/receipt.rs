@@ -66,14 +66,11 @@ impl Receipt {
 
 /// Returns a digest of the settings that affect a build and are not among the files that it lists.
 pub fn circumstances(solution: &Solution, flags: &[OsString]) -> String {
-    let root = &solution.problem.workspace.root;
-    digest((
-        flags,
-        compiler_version(root),
-        build_variables(),
-        cargo_settings(root),
-        published_crates(root),
-    ))
+    let workspace = solution.problem.workspace;
+    let root = &workspace.root;
+    // The rest of the lock file changes whenever a problem is added.
+    let crates = workspace.published_crates();
+    digest((flags, compiler_version(root), build_variables(), cargo_settings(root), crates))
 }
 
 fn compiler_version(root: &Path) -> Option<Vec<u8>> {
@@ -99,13 +96,6 @@ fn cargo_settings(root: &Path) -> Vec<Option<Vec<u8>>> {
     let files =
         folders.iter().flat_map(|folder| ["config", "config.toml"].map(|name| folder.join(name)));
     files.map(|file| fs::read(file).ok()).collect()
-}
-
-/// Returns the lock file's published crates. Its other entries change whenever a problem is added.
-fn published_crates(root: &Path) -> String {
-    let lock_file = fs::read_to_string(root.join("Cargo.lock")).unwrap_or_default();
-    let entries = lock_file.split("[[package]]").filter(|entry| entry.contains("\nsource = "));
-    entries.map(str::trim).collect()
 }
 
 #[cfg(test)]

@@ -6,18 +6,24 @@ use judge_project::{Language, Problem};
 use judge_runner::CommandLine;
 use std::path::PathBuf;
 
-/// The same request may be made of several problems.
-#[derive(Default)]
+/// The same request may be made of several problems. Its fields are the flags of `judge test`.
+#[derive(clap::Args, Default)]
 pub struct Request {
+    #[arg(skip)]
     pub aim: Aim,
-    /// This is judged in place of the problem's solution.
+    /// Judge this command line, in place of a problem's own solution
+    #[arg(short, long, value_name = "CMD")]
     pub command: Option<CommandLine>,
-    /// The cases are taken from here, in place of the problem's folder in `testdata/`.
+    /// Take the cases from here, in place of testdata/PROBLEM
+    #[arg(short, long, value_name = "DIR")]
     pub directory: Option<PathBuf>,
-    /// The one case or subfolder that is judged, if not all are.
+    /// Judge only this case, and show all of it. A subfolder's name judges the cases in it
+    #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
-    /// Whether to build with overflow checks.
+    /// Build with overflow checks and debug assertions
+    #[arg(long)]
     pub debug: bool,
+    #[command(flatten)]
     pub flags: Flags,
 }
 

@@ -20,16 +20,13 @@ pub struct Choice {
 
 /// Removes the submissions that may no longer be what their sources give.
 pub fn withdraw(workspace: &Workspace, affected: &[Affected]) -> Result<()> {
-    let mut solutions = Vec::new();
-    let mut whole_problems = Vec::new();
     for candidate in affected {
         match saved_solutions(workspace, candidate) {
-            Some(saved) => solutions.extend(saved),
-            None => whole_problems.push(candidate.name.as_str()),
+            Some(saved) => saved.iter().try_for_each(submission::withdraw)?,
+            None => submission::withdraw_problem(workspace, &candidate.name)?,
         }
     }
-    submission::withdraw(&solutions)?;
-    submission::withdraw_problems(workspace, &whole_problems)
+    Ok(())
 }
 
 /// Takes the problems that were saved themselves, and the most recent of those that use a saved
