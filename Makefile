@@ -107,6 +107,8 @@ import:
 
 # Optimising the bundler a second time, for its unit tests, would take far longer than they do.
 # Many of the other tests wait for a time limit, so more of those run at once than there are cores.
+# MALLOC_CONF makes rustc faster, as in scripts/tool.sh.
+check: export MALLOC_CONF = thp:always
 check:
 	cargo fmt --all --check
 	cargo fmt --all --check --manifest-path tools/Cargo.toml

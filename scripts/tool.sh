@@ -45,12 +45,14 @@ build() {
         is_built "$binary" || echo "building $binary, for the first time..." >&2
         binary_flags="$binary_flags --bin $binary"
     done
-    if is_built judge; then reader=cat; else reader=build_common_crates_meanwhile; fi
+    reader=cat
+    is_built judge || reader=build_common_crates_meanwhile
     # Selecting both tools gives their dependencies one set of features, and so one build.
+    # On Linux, rustc is a twentieth faster if its allocator asks for huge pages.
     # shellcheck disable=SC2086 # the flags are separate words
-    messages=$(cd "$root" && cargo build --quiet "$progress" "$width" --profile tools \
-        --package judge --package bundler $binary_flags --manifest-path tools/Cargo.toml \
-        --message-format json-render-diagnostics </dev/null | "$reader")
+    messages=$(cd "$root" && MALLOC_CONF=thp:always cargo build --quiet "$progress" "$width" \
+        --profile tools --package judge --package bundler $binary_flags \
+        --manifest-path tools/Cargo.toml --message-format json-render-diagnostics </dev/null | "$reader")
     case $messages in *'"success":true'*) ;; *) exit 2 ;; esac
     built=$(executable_in "$messages" "$binary")
 }
