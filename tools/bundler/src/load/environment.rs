@@ -8,7 +8,7 @@ use crate::source::Edits;
 use crate::syntax::{Token, TokenRange, Tokens};
 
 /// The group of arguments, if `name` calls `env!` or `option_env!`.
-pub fn env_arguments(name: Token) -> Option<Token> {
+fn env_arguments(name: Token) -> Option<Token> {
     name.std_macro_arguments("env").or(name.std_macro_arguments("option_env"))
 }
 

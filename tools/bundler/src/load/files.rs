@@ -54,24 +54,14 @@ impl<'a> CrateReader<'a> {
 
     /// Evaluates the `cfg`s of one file, inlines the files that it still names, and fills in `env!`.
     fn preprocess(&mut self, source: Source, folders: &Folders) -> Result<Source> {
-        // Lexing is the main cost, so a pass runs only if the file has something for it to do.
-        let mut names_files = false;
-        let mut reads_variables = false;
         let tokens = Tokens::of(&source)?;
         let cfg_edits = cfg::evaluate(&tokens, self.context)?;
         for token in tokens.all() {
-            names_files |= names_a_file(token);
-            reads_variables |= environment::env_arguments(token).is_some();
             self.record_findings(token, &cfg_edits);
         }
-        let mut source = source.edited(cfg_edits)?;
-        if names_files {
-            source = source.edited(self.inline_files(&Tokens::of(&source)?, folders)?)?;
-        }
-        if reads_variables {
-            source = source.edited(environment::evaluate(&Tokens::of(&source)?, self.context))?;
-        }
-        Ok(source)
+        let source = source.edited(cfg_edits)?;
+        let source = source.edited(self.inline_files(&Tokens::of(&source)?, folders)?)?;
+        source.edited(environment::evaluate(&Tokens::of(&source)?, self.context))
     }
 
     /// Code that `cfg_edits` remove names no crate, so the linker items of that crate stay out.

@@ -28,60 +28,36 @@ pub enum Tried {
 
 impl Recheck {
     /// `checked` is the task's solution with overflow checks.
-    pub fn run(&self, task: &Task, checked: &CommandLine, tell: &mut Tell) -> Result<()> {
-        let (small, largest) = match &self.inputs {
+    pub fn run(self, task: &Task, checked: &CommandLine, tell: &mut Tell) -> Result<()> {
+        let (small, largest) = match self.inputs {
             Tried::Passed { small, largest } => (small, largest),
             Tried::Failed(input) => {
                 let (_, overflow) = find_overflow(task, checked, &input.case, &self.rules)?;
                 return overflow.map_or(Ok(()), |overflow| tell(Event::FailsByOverflow(overflow)));
             }
         };
-        let budget = self.duration / SHARE_OF_DURATION;
-        let stopwatch = Stopwatch::start();
         // The last of the small inputs are the longest.
-        for arguments in small.iter().rev() {
-            if self.ends_search(
-                task,
-                checked,
-                &self.generator.generate(arguments.clone())?,
-                tell,
-            )? {
-                return Ok(());
-            }
-            if stopwatch.elapsed() >= budget {
-                break;
-            }
-        }
-        let stopwatch = Stopwatch::start();
-        for input in largest {
-            if self.ends_search(task, checked, input, tell)? || stopwatch.elapsed() >= budget {
-                break;
+        let small =
+            &mut small.into_iter().rev().map(|arguments| self.generator.generate(arguments));
+        let largest = &mut largest.into_iter().map(Ok);
+        let kinds: [&mut dyn Iterator<Item = Result<Input>>; 2] = [small, largest];
+        for inputs in kinds {
+            let stopwatch = Stopwatch::start();
+            for input in inputs {
+                let input = input?;
+                let (outcome, overflow) = find_overflow(task, checked, &input.case, &self.rules)?;
+                if let Some(overflow) = overflow {
+                    let saved = save::save(task, checked, &input, false)?;
+                    return tell(Event::Overflow { overflow, saved });
+                }
+                if matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit) {
+                    return tell(Event::NotChecked(Gap::OverflowsOverLimit(&outcome)));
+                }
+                if stopwatch.elapsed() >= self.duration / SHARE_OF_DURATION {
+                    break;
+                }
             }
         }
         Ok(())
-    }
-
-    fn ends_search(
-        &self,
-        task: &Task,
-        checked: &CommandLine,
-        input: &Input,
-        tell: &mut Tell,
-    ) -> Result<bool> {
-        match find_overflow(task, checked, &input.case, &self.rules)? {
-            (_, Some(overflow)) => {
-                tell(Event::Overflow {
-                    overflow,
-                    saved: save::save(task, checked, input, false)?,
-                })?;
-            }
-            (outcome, None)
-                if matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit) =>
-            {
-                tell(Event::NotChecked(Gap::OverflowsOverLimit(&outcome)))?;
-            }
-            _ => return Ok(false),
-        }
-        Ok(true)
     }
 }
