@@ -2,7 +2,6 @@
 
 use crate::desktop;
 use judge_runner::CommandLine;
-
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;

@@ -1,7 +1,6 @@
 //! The types of settings. Each accepts the same values from a flag, a manifest and a package.
 
 use clap::ValueEnum;
-
 use serde::{Deserialize, Deserializer, de};
 use std::fmt::Display;
 use std::str::FromStr;

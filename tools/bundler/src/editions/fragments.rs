@@ -5,7 +5,6 @@
 
 use super::changes::advice_to_upgrade;
 use crate::cargo::Edition;
-
 use crate::nest::Library;
 use crate::refusal::Refusal;
 use crate::resolve::CrateGraph;

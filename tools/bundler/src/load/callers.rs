@@ -5,7 +5,6 @@
 use super::build_scripts::{BuildContext, BuildScripts};
 use super::own_code::own_code;
 use super::{cfg, environment};
-
 use crate::refusal::Refusal;
 use crate::resolve::CrateId;
 use crate::source::{Edits, Source};

@@ -6,7 +6,6 @@ use crate::resolve::CrateGraph;
 use crate::source::Source;
 use crate::syntax::{Item, Token, Tokens};
 use std::collections::{BTreeSet, HashMap};
-
 use walkdir::WalkDir;
 
 /// A `static` of one of these types can change.

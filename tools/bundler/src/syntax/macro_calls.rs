@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 pub struct MacroCallers<'a>(HashMap<&'a str, Vec<&'a str>>);
 
 impl<'a> MacroCallers<'a> {
-    /// Reads the macros among `tokens` whose name, in their definition, `counts`.
+    /// Reads the definitions among `tokens`. `counts` is asked about the name of each.
     pub fn among(tokens: impl Iterator<Item = Token<'a>>, counts: fn(Token) -> bool) -> Self {
         let mut callers = HashMap::<&str, Vec<&str>>::new();
         for token in tokens {

@@ -40,7 +40,6 @@ impl ProcessGroup {
         command.stdin(stdin).stdout(to_stdout).process_group(0);
         let inherited = launcher.as_ref().map(Launcher::descriptor);
         let mut child = sys::spawn_with_limits(&mut command, limits.for_kernel(), inherited)?;
-
         let leader = match launcher {
             Some(launcher) => launcher.wait_for_program(&mut child)?,
             None => Pid::from_child(&child),

@@ -63,8 +63,7 @@ impl Limits {
         self.stack_kib.unwrap_or(self.memory_kib)
     }
 
-    /// Sets only the stack's size, as far as the hard limit allows, for
-    /// every program that this process starts or becomes.
+    /// Sets the stack's size, up to the hard limit, for each program that this process starts or becomes.
     pub fn apply_stack_size(self) -> io::Result<()> {
         let mut limit = getrlimit(Resource::Stack);
         limit.current = Some((self.stack_size_kib() << 10).min(limit.maximum.unwrap_or(u64::MAX)));

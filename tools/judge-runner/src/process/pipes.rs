@@ -3,9 +3,7 @@
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
-
 use std::io::{self, PipeReader, Read};
-
 use std::time::Duration;
 
 const CHUNK_BYTES: usize = 1 << 13;

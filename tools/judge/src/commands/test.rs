@@ -6,7 +6,6 @@ use crate::exit_status::SUCCESS;
 use crate::judging::{Purpose, Tally};
 use crate::prepare;
 use crate::report::Report;
-
 use crate::task::{Request, Task};
 use anyhow::Result;
 use judge_project::Workspace;
@@ -28,11 +27,9 @@ Exit status: 0 no case failed, 1 a case failed, 2 could not judge.";
 pub struct Arguments {
     /// The problems [default: all that are not skipped; with --bin or --case, the one saved last]
     problems: Vec<String>,
-
     /// Judge src/bin/NAME.rs, in place of the main solution
     #[arg(long, visible_alias = "bin", value_name = "NAME", conflicts_with = "command")]
     solution: Option<String>,
-
     /// Print a JSON object for each case on stdout, and all other text on stderr
     #[arg(long)]
     json: bool,

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result, bail};
 use judge_files::{read_text, shell_path};
 use judge_project::{BuildRoot, Problem};
-
 use toml_edit::{Document, Item, Value};
 
 /// A table of dependencies.

@@ -143,7 +143,6 @@ pub fn import(workspace: &Workspace, message: Message) -> Result<Imported> {
     comparison.retain(|(key, _)| is_new || added_keys.contains(key));
     let add_samples =
         if message.interactive { samples::add_as_dialogues } else { samples::add_as_cases };
-
     Ok(Imported {
         comparison,
         samples: add_samples(&message.samples, &problem.testdata())?,

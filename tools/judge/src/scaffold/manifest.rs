@@ -3,9 +3,7 @@
 use crate::settings::Settings;
 use anyhow::{Result, ensure};
 use judge_bytes::compare::{Mode, Relaxation};
-
 use judge_project::Problem;
-
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 /// A key of `[package.metadata.judge]`, with its value.

@@ -113,7 +113,6 @@ impl Settings {
                 shell_path(&problem.folder.join("Cargo.toml"))
             )
         })?;
-
         let example = |referee: Referee| {
             problem.example(referee.name()).map(|example| CommandLine::program(&example.source))
         };

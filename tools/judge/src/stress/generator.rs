@@ -10,7 +10,6 @@ use judge_runner::{Case, CommandLine, Rules};
 use jury::tape::{LENGTHS_VARIABLE, RECORD_VARIABLE, REPLAY_VARIABLE, Size, Tape};
 use std::fs;
 use std::io::Read;
-
 use std::process::Stdio;
 use std::time::Duration;
 use tempfile::TempDir;

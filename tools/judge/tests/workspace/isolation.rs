@@ -126,4 +126,8 @@ fn nothing_in_the_users_workspace_rebuilds_or_breaks_the_tools() {
     copy.replace("tools/Cargo.toml", "[profile.tools]", "[profile.tools]\ncodegen-units = 1");
     copy.run("CARGO_TARGET_DIR=fresh make test", 0, &["started"]);
     assert_ne!(built_at(), first);
+
+    copy.append("tools/judge/src/main.rs", "unfinished");
+    let text = copy.run("CARGO_TARGET_DIR=fresh scripts/judge test", 2, &["could not compile"]);
+    assert!(!text.contains("started\n"), "{text}");
 }

@@ -26,6 +26,8 @@ fn listing(copy: &Copy) -> String {
 fn only_a_verified_submission_is_left_to_paste() {
     let copy = Copy::with(&["a", "b", "c"]);
     copy.run("make bundle", 0, &["submissions/c.rs: ", " bytes, 1 passed, 0 failed"]);
+    // The judge gives the bundler this flag too.
+    copy.run("make bundle P=c ARGS=--check-rust-version", 0, &["submissions/c.rs: "]);
     copy.solve("a", WRONG);
     let text = copy.run("scripts/judge bundle a", 1, &["WA  a/one", "no submission was written"]);
     assert!(!text.contains("rerun"));
