@@ -134,8 +134,11 @@ impl Comparison {
 
     /// Returns how many bytes at the start of both slices match.
     fn common_prefix(&self, a: &[u8], b: &[u8]) -> usize {
+        // Eight bytes are compared as quickly as one.
+        let blocks = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+        let same = 8 * blocks.take_while(|(a, b)| a == b).count();
         let is_match = |a: &u8, b: &u8| a == b || self.ignore_case && a.eq_ignore_ascii_case(b);
-        a.iter().zip(b).take_while(|(a, b)| is_match(a, b)).count()
+        same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| is_match(a, b)).count()
     }
 
     fn are_close_numbers(&self, expected: &[u8], actual: &[u8]) -> bool {
