@@ -25,18 +25,21 @@ pub fn evaluate_exported_macros(
     scripts: &BuildScripts,
 ) -> Result<Source> {
     let source = &sources[&id];
-    let tokens = Tokens::of(source)?;
-    let crates: Vec<Tokens> = sources.values().map(Tokens::of).collect::<Result<_>>()?;
+    let mut crates = BTreeMap::new();
+    for (&id, source) in sources {
+        crates.insert(id, Tokens::of(source)?);
+    }
+    // In a definition, the word `macro_rules` stands two tokens before the name.
     let is_exported = |name: Token| name.previous().previous().exported_macro().is_some();
-    let macro_callers = MacroCallers::among(crates.iter().flat_map(Tokens::all), is_exported);
+    let macro_callers = MacroCallers::among(crates.values().flat_map(Tokens::all), is_exported);
     let mut crates_by_macro = HashMap::<&str, BTreeSet<CrateId>>::new();
-    for (&caller, tokens) in sources.keys().zip(&crates) {
+    for (&caller, tokens) in &crates {
         for called in own_code(tokens).filter_map(Token::called_name) {
             crates_by_macro.entry(called).or_default().insert(caller);
         }
     }
     let mut edits = Edits::default();
-    for definition in tokens.all().filter_map(Token::exported_macro) {
+    for definition in crates[&id].all().filter_map(Token::exported_macro) {
         if !may_depend_on_caller(definition) || edits.last_covers(definition.keyword.start()) {
             continue;
         }

@@ -36,11 +36,15 @@ impl<'a> Tokens<'a> {
                 partner = parent;
                 let group = &mut tokens.list[partner];
                 group.partner = index;
-                (parent, context, depth) = (group.parent, group.context, depth - 1);
+                parent = group.parent;
+                context = group.context;
+                depth -= 1;
             }
             tokens.push(TokenData { kind, bytes: bytes.clone(), partner, parent, context });
             if kind == TokenKind::Open {
-                (parent, context, depth) = (index, tokens.context_inside(index), depth + 1);
+                parent = index;
+                context = tokens.context_inside(index);
+                depth += 1;
             }
             if depth > MAX_NESTING {
                 let what = format!("brackets nested over {MAX_NESTING} deep");

@@ -8,11 +8,11 @@ use std::collections::{BTreeSet, HashMap};
 pub struct MacroCallers<'a>(HashMap<&'a str, Vec<&'a str>>);
 
 impl<'a> MacroCallers<'a> {
-    /// Reads the definitions among `tokens`. `counts` is asked about the name of each.
-    pub fn among(tokens: impl Iterator<Item = Token<'a>>, counts: fn(Token) -> bool) -> Self {
+    /// Reads the macro definitions among `tokens`, but only those whose name passes `include`.
+    pub fn among(tokens: impl Iterator<Item = Token<'a>>, include: fn(Token) -> bool) -> Self {
         let mut callers = HashMap::<&str, Vec<&str>>::new();
         for token in tokens {
-            if let Some(name) = token.defined_macro().filter(|&name| counts(name)) {
+            if let Some(name) = token.defined_macro().filter(|&name| include(name)) {
                 for called in token.flattened().filter_map(Token::called_name) {
                     callers.entry(called).or_default().extend(name.name());
                 }
@@ -36,8 +36,13 @@ pub fn macros_that_reach<'a>(
     is_sought: &dyn Fn(Token) -> bool,
 ) -> BTreeSet<&'a str> {
     let tokens = Vec::from_iter(tokens);
-    let holds_it =
-        |rules: &&Token| rules.defined_macro().is_some() && rules.flattened().any(is_sought);
-    let holders = tokens.iter().filter(holds_it).filter_map(|rules| rules.previous().name());
-    MacroCallers::among(tokens.iter().copied(), |_| true).with_callers(holders)
+    let mut holders = Vec::new();
+    for rules in &tokens {
+        if let Some(name) = rules.defined_macro()
+            && rules.flattened().any(is_sought)
+        {
+            holders.extend(name.name());
+        }
+    }
+    MacroCallers::among(tokens.into_iter(), |_| true).with_callers(holders)
 }

@@ -137,10 +137,15 @@ impl Outcome {
         match self.cause {
             Cause::Accepted => Verdict::Accepted,
             Cause::NotCompared => Verdict::NotCompared,
-            Cause::Fault(fault) if !fault.is_over_limit() => Verdict::RuntimeError,
-            Cause::Fault(Fault::Memory { .. }) => Verdict::MemoryLimit,
-            Cause::Fault(Fault::Output { .. }) => Verdict::OutputLimit,
-            Cause::Fault(_) => Verdict::TimeLimit,
+            Cause::Fault(fault) => match fault {
+                Fault::CpuTime(_) | Fault::WallTime(_) | Fault::Deadlock(_) => Verdict::TimeLimit,
+                Fault::Memory { .. } => Verdict::MemoryLimit,
+                Fault::Output { .. } => Verdict::OutputLimit,
+                Fault::Crash(_)
+                | Fault::StackOverflow { .. }
+                | Fault::ThreadStackOverflow
+                | Fault::SmallStack { .. } => Verdict::RuntimeError,
+            },
             Cause::Differs { .. }
             | Cause::NoOutputFile(_)
             | Cause::Rejected(_)
