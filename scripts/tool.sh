@@ -26,8 +26,8 @@ executable_in() {
     }'
 }
 
-# Passes cargo's messages on, and builds the crates that most solutions use once `judge-runner` is
-# done. Only the judge's last crate remains then, which leaves a core idle.
+# Copies cargo's messages from stdin to stdout. Once `judge-runner` is built, only the judge's last
+# crate remains and a core is idle, so this function then builds the crates that most solutions use.
 build_common_crates_meanwhile() {
     while read -r message; do
         printf '%s\n' "$message"
@@ -53,6 +53,7 @@ build() {
     messages=$(cd "$root" && MALLOC_CONF=thp:always cargo build --quiet "$progress" "$width" \
         --profile tools --package judge --package bundler $binary_flags \
         --manifest-path tools/Cargo.toml --message-format json-render-diagnostics </dev/null | "$reader")
+    # The pipe hides cargo's exit status, so its last message has to show that the build succeeded.
     case $messages in *'"success":true'*) ;; *) exit 2 ;; esac
     built=$(executable_in "$messages" "$binary")
 }

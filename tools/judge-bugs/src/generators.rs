@@ -39,7 +39,7 @@ pub fn maze(random: &mut Random) -> String {
     format!("{height} {width}\n{}", rows.join("\n"))
 }
 
-/// A text of up to 200,000 letters, and a pattern that is no longer.
+/// A text of up to 200,000 letters, and a pattern that is at most as long as the text.
 pub fn text_and_pattern(random: &mut Random) -> String {
     let n = random.len(1..=200_000);
     let m = random.len(1..=n);

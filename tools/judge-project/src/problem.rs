@@ -59,7 +59,7 @@ impl<'a> Problem<'a> {
         self.workspace.manifest_in(&self.folder)
     }
 
-    /// Replaces its manifest's text with what `edit` makes of it, also through a symbolic link. The
+    /// Rewrites the problem's `Cargo.toml` with `edit`, and follows a symbolic link to do so. The
     /// file is read again, since the user or another command may have written it meanwhile.
     pub fn edit_manifest(&self, edit: impl FnOnce(&str) -> Result<String>) -> Result<()> {
         let _lock = judge_files::lock_folder(&self.folder)?;

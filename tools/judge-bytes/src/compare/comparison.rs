@@ -134,7 +134,7 @@ impl Comparison {
 
     /// Returns how many bytes at the start of both slices match.
     fn common_prefix(&self, a: &[u8], b: &[u8]) -> usize {
-        // Eight bytes are compared as quickly as one.
+        // Equal blocks of eight bytes are skipped first, since a block is compared as quickly as a byte.
         let blocks = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
         let same = 8 * blocks.take_while(|(a, b)| a == b).count();
         let is_match = |a: &u8, b: &u8| a == b || self.ignore_case && a.eq_ignore_ascii_case(b);

@@ -20,7 +20,7 @@ pub enum Event<'a> {
     Compiling(&'a Path),
     /// The wait for cargo or a compiler is over.
     Built,
-    /// The code names a crate, whose line goes into this manifest unless cargo has a complaint.
+    /// The code needs the dependency in `line`. It is added to `manifest` only if `complaint` is `None`.
     AddingCrate { line: &'a str, manifest: &'a Path, complaint: Option<&'a str> },
     /// The compiler's warnings on a solution that was built alone.
     Warnings(&'a [String]),

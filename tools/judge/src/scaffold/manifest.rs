@@ -57,7 +57,7 @@ fn edit_keys(problem: &Problem, edit: impl FnOnce(&mut Item)) -> Result<()> {
     edit_manifest(problem, |manifest| edit(&mut manifest["package"]["metadata"]["judge"]))
 }
 
-/// The file keeps its line endings.
+/// Edits the problem's `Cargo.toml` as TOML, and keeps the file's line endings.
 pub(super) fn edit_manifest(problem: &Problem, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
     problem.edit_manifest(|text| {
         let mut document: DocumentMut = text.replace("\r\n", "\n").parse()?;

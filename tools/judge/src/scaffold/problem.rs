@@ -97,7 +97,7 @@ fn stage(
 }
 
 /// Adds what an existing problem lacks, if it was started by hand or its creation was cut short.
-/// Returns the names of the keys that it has taken from the details' metadata.
+/// Returns the names of the keys that were copied from `details.metadata` into the manifest.
 pub fn complete_problem(problem: &Problem, details: &ProblemDetails) -> Result<Vec<&'static str>> {
     let mut added = Vec::new();
     if problem.manifest().is_ok() && problem.metadata_string("url").is_none() {

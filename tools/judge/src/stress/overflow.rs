@@ -41,6 +41,7 @@ impl Recheck {
             &mut small.into_iter().rev().map(|arguments| self.generator.generate(arguments));
         let largest = &mut largest.into_iter().map(Ok);
         let kinds: [&mut dyn Iterator<Item = Result<Input>>; 2] = [small, largest];
+        // The small inputs and the largest ones each get their own share of the time.
         for inputs in kinds {
             let stopwatch = Stopwatch::start();
             for input in inputs {

@@ -34,7 +34,7 @@ pub struct InputJudge {
     has_judged: bool,
     /// Why the checker is not used: it failed on the first input, which had no answer file.
     checker_failure: Option<Outcome>,
-    /// Whether the problem has a checker that may need an answer, and that is no longer asked.
+    /// Whether the search has stopped running the problem's checker, which may need an answer file.
     pub has_dropped_checker: bool,
     pub has_unjudged_output: bool,
 }

@@ -6,7 +6,7 @@ use judge_project::{Language, Problem};
 use judge_runner::CommandLine;
 use std::path::PathBuf;
 
-/// The same request may be made of several problems. Its fields are the flags of `judge test`.
+/// The same request may be made of several problems. All fields but `aim` are flags of `judge test`.
 #[derive(clap::Args, Default)]
 pub struct Request {
     #[arg(skip)]
